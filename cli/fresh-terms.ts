@@ -49,6 +49,6 @@ export async function freshTerms(
   if (digestOf(config) !== digestOf(old.config)) say(`${CONFIG_PATH} has changed. The story goes on with the new one.`);
   if (digestOf(story) !== record.storyDigest)
     say(`${record.story} was made Ready again. It goes on with the new text.`);
-  for (const notice of await editNotice(repository, record.story, digestOf(story))) say(notice);
+  for (const notice of await editNotice(repository, record.story, { digest: digestOf(story) })) say(notice);
   return isGated ? withGates(repository, project, terms) : terms;
 }

@@ -3,7 +3,7 @@
 const isEditGuard = /^guard edit(?: --host (?:claude|codex|cursor|copilot|amp))?$/.test(
   process.argv.slice(2).join(' '),
 );
-const [guard, main] = ['./guard-edit.cjs', './handrail.js'];
 
-if (isEditGuard) require(guard);
-else void import(main);
+const program = isEditGuard ? './guard-edit.cjs' : './compile-cache.cjs';
+
+require(program);

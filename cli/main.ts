@@ -15,11 +15,10 @@ function forLoop({ json, text, items, isTold }: Result, isError: boolean): Outpu
 }
 
 function print(result: Result, isError = false): void {
-  const { json, text, exit = EXIT.done } = result;
-  const output = wantsJson ? JSON.stringify(json) : text;
+  const output = wantsJson ? JSON.stringify(result.json) : result.text;
   const forWorker = process.env.HANDRAIL_LOOP_RESULT;
   if (forWorker) writeFileSync(forWorker, JSON.stringify(forLoop(result, isError)), { mode: 0o600 });
-  process.exitCode = exit;
+  process.exitCode = result.exit ?? EXIT.done;
   if (output) process.stdout.write(`${output}\n`);
 }
 
@@ -55,7 +54,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-await createProgram((result, options) => {
+void createProgram((result, options) => {
   wantsJson = options.json === true;
   print(result);
 })

@@ -17,7 +17,12 @@ export const LEDGER_FORMAT = 1;
 
 /** One line of a story's file in the ledger. An entry whose key is already there is not added again. */
 export type LedgerEntry = { key: string; at: string } & (
-  | { type: 'ready'; digest: string; story: Story }
+  | {
+      type: 'ready';
+      digest: string;
+      story: Story /** The digest of the file's text, which spares parsing one that is unchanged. */;
+      source?: string;
+    }
   | {
       type: 'hand-off';
       handOff: number;
@@ -79,11 +84,15 @@ export function unendedHandOff(entries: readonly LedgerEntry[] | undefined): Ent
 }
 
 /** The entry that freezes a story, unless the ledger's latest is this very text. */
-export function readyEntry(story: Story, entries: readonly LedgerEntry[], at: string): LedgerEntry | undefined {
+export function readyEntry(
+  { story, source }: { story: Story; source?: string },
+  entries: readonly LedgerEntry[],
+  at: string,
+): LedgerEntry | undefined {
   const digest = digestOf(story);
   if (latest(entries, 'ready')?.digest === digest) return undefined;
   const number = entries.filter(({ type }) => type === 'ready').length + 1;
-  return { key: `ready/${number}/${digest.slice(0, 12)}`, at, type: 'ready', digest, story };
+  return { key: `ready/${number}/${digest.slice(0, 12)}`, at, type: 'ready', digest, story, source };
 }
 
 /** All that the ledger should hold of a hand-off so far. A missed write is made good by the next. */

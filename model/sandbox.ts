@@ -38,7 +38,9 @@ export interface Policy {
 }
 
 export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+  return (
+    path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder.endsWith('/'))
+  );
 }
 
 /** The paths that a failed run's output says it could not write or find, because of the sandbox. */

@@ -39,6 +39,9 @@ export interface Position {
   hasEnded?: true;
 }
 
+/** What a local activity reports of a step that goes on. An ordinary activity then watches it to its end. */
+export const GOES_ON = 'It goes on.';
+
 export const START: Position = { next: 'open', label: 'Hand off the story', result: '' };
 
 /** Anyone at the server's port can forge a step's result. One that makes no sense sends the workflow to ask again. */

@@ -16,6 +16,8 @@ export interface Located {
 export interface StoryFile {
   story: Story;
   criteria: Located[];
+  /** The digest of the text, if it came from a file. */
+  source?: string;
 }
 
 /** An issue has its `givenTitle` apart from its text. */

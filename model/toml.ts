@@ -14,7 +14,7 @@ export function parseToml<Schema extends z.ZodType>(
   checker = 'handrail doctor',
 ): z.output<Schema> {
   const document = parseSyntax(text, file, checker);
-  const result = schema.safeParse(document);
+  const result = schema.safeParse(document, { jitless: true });
   if (result.success) return result.data;
 
   // A setting in the wrong place is also missing from the right one, and the first says more.

@@ -24,22 +24,33 @@ const programs = {
   banner: { js: "import{createRequire as $require}from'node:module';const require=$require(import.meta.url);" },
 };
 
+const commonJs = { ...programs, format: 'cjs', outExtension: { '.js': '.cjs' }, banner: {}, sourcemap: false };
+
 rmSync('dist', { recursive: true, force: true });
 const [workflows] = await Promise.all([
   bundleWorkflowCode({
     workflowsPath: resolve('workflows/index.ts'),
     payloadConverterPath: resolve('workflows/payload-converter.ts'),
+    // Loaded once, and not for each workflow.
+    preloadModules: ['@temporalio/workflow', '@temporalio/common'],
     logger: new DefaultLogger('WARN'),
   }),
-  // Split, so that a command loads only its own code.
-  build({ ...programs, entryPoints: { handrail: 'cli/main.ts' }, splitting: true, chunkNames: 'cli-[name]-[hash]' }),
+  // One function, which cli/compile-cache.ts calls. A module that is imported lazily still runs only when it is needed.
   build({
-    ...programs,
-    entryPoints: { handrail: 'cli/launch.cts', 'guard-edit': 'cli/guard/edit-main.ts' },
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-    banner: {},
-    sourcemap: false,
+    ...commonJs,
+    entryPoints: { cli: 'cli/main.ts' },
+    supported: { 'dynamic-import': false },
+    define: { ...programs.define, 'import.meta.url': '$url' },
+    banner: { js: '(function(require,$url){' },
+    footer: { js: '})' },
+  }),
+  build({
+    ...commonJs,
+    entryPoints: {
+      handrail: 'cli/launch.cts',
+      'compile-cache': 'cli/compile-cache.ts',
+      'guard-edit': 'cli/guard/edit-main.ts',
+    },
   }),
   // Whole, so that a running worker loses nothing when these files are replaced.
   build({
@@ -53,5 +64,8 @@ const [workflows] = await Promise.all([
     },
   }),
 ]);
+// Text in ASCII is read in a third of the time. esbuild leaves other characters in patterns.
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync('dist/cli.cjs', readFileSync('dist/cli.cjs', 'utf8').replace(/[\u0080-\uffff]/g, escaped));
 writeFileSync('dist/workflows.js', workflows.code);
 chmodSync('dist/handrail.cjs', 0o755);

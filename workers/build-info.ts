@@ -10,5 +10,5 @@ export const thisBuild = BUILD;
 
 /** Positive if `a` is the later version. */
 export function compareVersions(a: Build, b: Build): number {
-  return a.version.localeCompare(b.version, 'en', { numeric: true });
+  return a.version === b.version ? 0 : a.version.localeCompare(b.version, 'en', { numeric: true });
 }

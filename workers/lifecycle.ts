@@ -66,7 +66,7 @@ export function becomeWorker(say: Say): Promise<Engine> {
     if (old) await terminate(old.process, STOP_GRACE_MS);
     // Without its file, a worker counts as stopped on purpose, and is not brought back.
     process.on('exit', () => readWorkerState()?.process.pid === process.pid && remove(engineFiles.worker));
-    void import(workerProgram.href);
+    void import(fileURLToPath(workerProgram));
     return watchUntil(dirname(engineFiles.worker), runningEngine);
   });
 }

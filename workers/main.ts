@@ -32,7 +32,7 @@ import { storyWorkflows } from './story-workflows.ts';
 import { watchOverEngine } from './watchdog.ts';
 
 const SHUTDOWN_LIMIT_MS = 1500;
-const OVERDUE_MS = 3000;
+const OVERDUE_MS = 1500;
 
 async function main(): Promise<void> {
   if (!tryLock('worker')) throw new HandrailError('blocked', 'Another worker serves this state folder.', '');
@@ -52,7 +52,8 @@ async function main(): Promise<void> {
     // Activities mostly wait, and `[agents] parallel` limits the real work.
     maxConcurrentActivityTaskExecutions: 5000,
     maxConcurrentLocalActivityExecutions: 1000,
-    maxConcurrentWorkflowTaskExecutions: 200,
+    // A task lasts as long as its local activities, so this is how many stories do git's work at once.
+    maxConcurrentWorkflowTaskExecutions: 32,
     maxCachedWorkflows: 400,
     maxHeartbeatThrottleInterval: '700ms',
     // Tasks that were meant for a dead worker reach the next one after this long.
@@ -110,15 +111,20 @@ async function main(): Promise<void> {
         .then(() => recover(story))
         .then(() => relations.catchUp(story));
   }
-  // No activity is running for a held story, so the end of its workflow shows only as a wait that overruns.
-  setInterval(() => LiveStory.overdue(Date.now() - OVERDUE_MS).forEach(recover), OVERDUE_MS);
+  // A workflow that ends in a wait, or in a local activity, calls no attempt off. It shows only as a step that nobody takes.
+  let suspects = new Set<LiveStory>();
+  setInterval(() => {
+    const unattended = LiveStory.unattended();
+    for (const story of unattended) if (suspects.has(story)) recover(story);
+    suspects = new Set(unattended.filter((story) => !suspects.has(story)));
+  }, OVERDUE_MS);
   await running;
 }
 
 // A failed write of progress, on a full disk, must not take every story's worker down.
 process.on('uncaughtException', (error) => console.error(error));
 
-await main().then(
+main().then(
   () => process.exit(),
   (error: unknown) => {
     console.error(messageOf(error));

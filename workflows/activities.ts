@@ -1,6 +1,8 @@
 import { ActivityCancellationType, proxyActivities, proxyLocalActivities } from '@temporalio/workflow';
 import type * as activities from '../activities/index.ts';
 
+export type Activities = typeof activities;
+
 // Every activity finds its earlier result before it acts, so each is retried without limit.
 const common = {
   retry: { initialInterval: '100ms', maximumInterval: '5s' },

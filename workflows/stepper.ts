@@ -1,10 +1,19 @@
 import { CancellationScope, isCancellation, setCurrentDetails } from '@temporalio/workflow';
 import type { StoryRef } from '../model/record.ts';
-import { asPosition, type Position } from '../model/steps.ts';
-import { quick, watching } from './activities.ts';
+import { asPosition, GOES_ON, type Position } from '../model/steps.ts';
+import { type Activities, quick, watching } from './activities.ts';
 import { listen } from './signals.ts';
 
-type StepActivity = { executeWithOptions(options: { summary: string }, args: [StoryRef]): Promise<Position> };
+export type StepActivity = {
+  [Name in keyof Activities]: Activities[Name] extends (ref: StoryRef, signal: never) => Promise<infer Reported>
+    ? Position extends Reported
+      ? Name
+      : never
+    : never;
+}[keyof Activities];
+
+/** What does each step. A table, since the SDK notes a stack for every promise, and a chain of tests would make dozens. */
+type Steps = Partial<Record<Position['next'], StepActivity | (() => Promise<void>)>>;
 
 /** Keeps a workflow's place. Each step reports which is due next, and whether that must wait. */
 export class Stepper {
@@ -18,35 +27,43 @@ export class Stepper {
     this.at = start;
   }
 
-  arrive(reported: unknown): void {
-    this.at = asPosition(reported, this.start);
-    setCurrentDetails(this.at.wait ? this.at.result : this.at.label);
+  /** Takes the step that is due, once its wait is over. */
+  take(activity: StepActivity): Promise<void> {
+    const { wait, result, label } = this.at;
+    const run = () => this.run(activity, label);
+    return wait ? this.signals.pause(wait.ms, result).then(run) : run();
   }
 
-  /** Takes a step if it is the one that is due. */
-  async take(due: Position['next'], step: StepActivity): Promise<void> {
-    if (this.at.next !== due || this.at.hasEnded) return;
-    if (this.at.wait) await this.signals.pause(this.at.wait.ms, this.at.result);
-    this.arrive(await step.executeWithOptions({ summary: this.at.label }, [this.ref]));
+  /** A step begins as a local activity, which costs the server nothing. One that lasts is watched by an ordinary one. */
+  async run(activity: StepActivity, summary: string, ...signal: [] | [unknown]): Promise<void> {
+    const as = (kind: typeof quick | typeof watching) =>
+      kind[activity].executeWithOptions({ summary }, [this.ref, ...signal] as never);
+    const reported = await as(quick);
+    this.#arrive(reported === GOES_ON ? await as(watching) : reported);
   }
 
   /** Goes round until the work has ended. If it is cancelled, its runs are stopped and its work is kept. */
-  async untilEnded(round: () => Promise<void>): Promise<string> {
+  async untilEnded(steps: Steps, renew?: () => Promise<never> | undefined): Promise<string> {
     try {
       while (!this.at.hasEnded) {
-        const before = this.at;
-        await round();
+        const step = steps[this.at.next];
         // Only a forged result names a step that this workflow does not have.
-        if (this.at === before) this.arrive(undefined);
+        if (!step) this.#arrive(undefined);
+        else await (renew?.() ?? (typeof step === 'string' ? this.take(step) : step()));
       }
       return this.at.result;
     } catch (error) {
       if (!isCancellation(error)) throw error;
       await CancellationScope.nonCancellable(async () => {
         await watching.stopRun.executeWithOptions({ summary: 'Stop its runs' }, [this.ref]);
-        await quick.close.executeWithOptions({ summary: 'Keep the work on its branch' }, [this.ref]);
+        await this.run('close', 'Keep the work on its branch');
       });
       throw error;
     }
+  }
+
+  #arrive(reported: unknown): void {
+    this.at = asPosition(reported, this.start);
+    setCurrentDetails(this.at.wait ? this.at.result : this.at.label);
   }
 }

@@ -91,7 +91,7 @@ export async function lease(job: Job, use: Use, commit: string): Promise<Worktre
   const free = poolOf(job.repository).filter(({ state }) => state === 'free');
   const isOwn = (each: Worktree) => each.job === job.name && each.use === use;
   const worktree = heldBy(job, use) ?? free.find(isOwn) ?? free.find((each) => each.use === use) ?? free[0];
-  if (!worktree) return create(job, use, commit);
+  if (!worktree) return (await create(job, use, commit)) ?? lease(job, use, commit);
   if (!isIntact(worktree)) {
     await discard(job.repository, worktree);
     return lease(job, use, commit);
@@ -131,15 +131,19 @@ export async function discard(repository: Repository, worktree: Worktree): Promi
   remove(`${worktree.path}.json`);
 }
 
-async function create(job: Job, use: Use, commit: string): Promise<Worktree> {
+/** Makes none if one has come free by the time that its turn comes. */
+async function create(job: Job, use: Use, commit: string): Promise<Worktree | undefined> {
   const { repository } = job;
   const folder = inRepositoryState(repository.key, 'worktrees');
   const path = join(folder, `handrail-${randomBytes(4).toString('hex')}`);
   makeFolder(folder);
   // Two at once can fail, each reading the other's half-written files. The slow part, the checkout, comes after.
-  await inTurn(`worktrees ${repository.key}`, {}, () =>
-    git(repositoryPlace(job), ['worktree', 'add', '--quiet', '--no-checkout', '--detach', path, commit]),
-  );
+  const isMade = await inTurn(`worktrees ${repository.key}`, {}, async () => {
+    if (poolOf(repository).some(({ state }) => state === 'free')) return false;
+    await git(repositoryPlace(job), ['worktree', 'add', '--quiet', '--no-checkout', '--detach', path, commit]);
+    return true;
+  });
+  if (!isMade) return undefined;
   const gitDir = resolve(path, readFileSync(join(path, '.git'), 'utf8').replace(/^gitdir: |\n$/g, ''));
   const worktree: Worktree = { path, gitDir, job: job.name, use, state: 'held', readyFor: null, made: [], copied: [] };
   poolOf(repository).push(worktree);

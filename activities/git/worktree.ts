@@ -15,6 +15,12 @@ import { pointGitFile } from './scratch-repository.ts';
 export async function agentWorktree(job: Job, branch: string, start: string): Promise<Worktree> {
   const worktree = await lease(job, 'agent', start);
   if (worktree.readyFor === branch) return worktree;
+  try {
+    await reset(job, worktree, ['--no-track', '-b', branch, start], branch);
+    return worktree;
+  } catch (error) {
+    if (!/branch named .* already exists/i.test(String(error))) throw error;
+  }
   const tip = await tipOf(repositoryPlace(job), branch);
   const elsewhere = tip && (await checkoutOf(repositoryPlace(job), branch));
   if (elsewhere && elsewhere !== realpathSync(worktree.path)) {

@@ -51,7 +51,7 @@ export const runCommand = loopStep('runCommand', async (turn) => {
   const only = run.event?.issue && loop.command[0] === 'triage' ? [`${run.event.issue}`] : [];
   const prepare = async () => {
     writeFileSync(runFiles(folder).prompt, '');
-    const argv = [process.execPath, fileURLToPath(new URL('handrail.js', import.meta.url)), ...loop.command, ...only];
+    const argv = [process.execPath, fileURLToPath(new URL('handrail.cjs', import.meta.url)), ...loop.command, ...only];
     makeFolder(dirname(resultFile(job)));
     const env = {
       ...terms.commandEnv,

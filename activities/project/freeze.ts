@@ -41,7 +41,7 @@ export async function freeze(repository: Repository, files: readonly StoryFile[]
       problems.push(
         `${sourceOf(story.id)} holds the value of ${name}, and the ledger would keep it for good. Name the variable instead.`,
       );
-    return { story, problems, warnings };
+    return { ...file, problems, warnings };
   });
   const problems = judged.flatMap((each) => each.problems);
   if (problems.length > 0) {
@@ -54,8 +54,8 @@ export async function freeze(repository: Repository, files: readonly StoryFile[]
 
   const ledger = await readLedger(repository, ids);
   return Promise.all(
-    judged.map(async ({ story, warnings }) => {
-      const entry = readyEntry(story, ledger.stories.get(story.id) ?? [], new Date().toISOString());
+    judged.map(async ({ story, source, warnings }) => {
+      const entry = readyEntry({ story, source }, ledger.stories.get(story.id) ?? [], new Date().toISOString());
       if (entry) await appendToLedger(repository, story.id, [entry]);
       return { story, changed: entry !== undefined, warnings };
     }),

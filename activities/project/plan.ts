@@ -1,4 +1,4 @@
-import { digestOf } from '../../model/digest.ts';
+import { digestOf, sha256 } from '../../model/digest.ts';
 import { HandrailError } from '../../model/errors.ts';
 import type { Publication } from '../../model/github/pull-request.ts';
 import { type LedgerEntry, latest, unendedHandOff } from '../../model/ledger.ts';
@@ -51,7 +51,7 @@ export async function planBuild(
     throw new HandrailError('blocked', `The story "${id}" is not Ready.`, `Run: handrail story ready ${id}`);
   }
 
-  const notices = await editNotice(repository, id, ready.digest);
+  const notices = await editNotice(repository, id, ready);
   if (record && !record.ending) {
     if (record.storyDigest !== ready.digest) {
       notices.push(`${id} is being built from its earlier text. The next retry or reject brings in the new text.`);
@@ -99,18 +99,21 @@ export function onLocalBranch(start: Start, { tips }: Branches): Start {
   return { ...start, handOff, branch: branchOf(story, handOff, start.isEpic) };
 }
 
+type FrozenAs = { digest: string; source?: string };
+
 /** A notice, if the story's file now says something else than the frozen text. */
-export async function editNotice(repository: Repository, id: string, frozenDigest: string): Promise<string[]> {
-  if (issueNumberOf(id) || !(await wasEdited(repository, id, frozenDigest))) return [];
+export async function editNotice(repository: Repository, id: string, frozen: FrozenAs): Promise<string[]> {
+  if (issueNumberOf(id) || !(await wasEdited(repository, id, frozen))) return [];
   return [
     `${storyPath(id)} has changed since it was made Ready, and the frozen text holds. To use the edit, run: handrail story ready ${id}`,
   ];
 }
 
-async function wasEdited(repository: Repository, id: string, frozenDigest: string): Promise<boolean> {
+async function wasEdited(repository: Repository, id: string, { digest, source }: FrozenAs): Promise<boolean> {
   try {
+    if (source === sha256(readStoryText(repository, id) ?? '')) return false;
     const file = await readStoryFile(repository, id);
-    return file !== undefined && digestOf(file.story) !== frozenDigest;
+    return file !== undefined && digestOf(file.story) !== digest;
   } catch (error) {
     if (error instanceof HandrailError) return true;
     throw error;

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONFIG_PATH } from '../../model/config-path.ts';
+import { sha256 } from '../../model/digest.ts';
 import { errorCode, HandrailError } from '../../model/errors.ts';
 import type { Repository } from '../../model/record.ts';
 import { redact } from '../../model/secrets.ts';
@@ -77,7 +78,7 @@ export async function readStoryFile(repository: Repository, id: string): Promise
   if (text === undefined) return undefined;
   const { parseStory } = await import('../../model/story-markdown.ts');
   // The text goes into the ledger, which is permanent.
-  return parseStory(id, redact(text));
+  return { ...(await parseStory(id, redact(text))), source: sha256(redact(text)) };
 }
 
 /** Writes a new story file, and says whether the id was free. */

@@ -2,9 +2,9 @@ import { copyFileSync, existsSync, readdirSync, readlinkSync, statSync } from 'n
 import { basename, dirname, join, relative } from 'node:path';
 import { cacheHome } from '../../model/package-caches.ts';
 import { isWithin, type Policy } from '../../model/sandbox.ts';
-import { ifPresent, makeFolder, namesIn } from '../state/files.ts';
-import { realPath } from './paths.ts';
+import { makeFolder, namesIn } from '../state/files.ts';
 import { fillStandIn } from './stand-in.ts';
+import type { Survey } from './survey.ts';
 
 /** With its own process namespace, all that a run started ends with it, whatever session it moved to. */
 export const ISOLATION =
@@ -21,13 +21,13 @@ const MAX_COPIED_BYTES = 16 * 1024 * 1024;
 type Mounts = Map<string, string[]>;
 
 /** The policy as arguments for `bwrap`. Its paths must be real. */
-export function bubblewrapArguments(policy: Policy): string[] {
+export function bubblewrapArguments(policy: Policy, survey: Survey): string[] {
   const mounts: Mounts = new Map();
-  const home = realPath(policy.env.HOME ?? '/');
-  const scratch = ['/tmp', '/var/tmp', cacheHome(policy.env)].map(realPath);
+  const home = survey(policy.env.HOME ?? '/').real;
+  const scratch = ['/tmp', '/var/tmp', cacheHome(policy.env)].map((path) => survey(path).real);
   const replaced = [...scratch, '/run', join(home, '.npm')];
   putBackWhatIsNeeded(mounts, policy, scratch);
-  const rebuilt = hide(mounts, policy, home, replaced);
+  const rebuilt = hide(mounts, policy, survey, home, replaced);
   for (const folder of [...rebuilt, ...replaced]) if (existsSync(folder)) mounts.set(folder, ['--tmpfs', folder]);
 
   bind(mounts, '--bind', policy.writable);
@@ -70,28 +70,23 @@ function putBackWhatIsNeeded(mounts: Mounts, policy: Policy, scratch: string[]):
  * So a hidden file's folder is rebuilt without it, as is the folder in which a hidden path may yet be made.
  * HOME always is, which also gives tools somewhere to scribble. Returns the folders to rebuild.
  */
-function hide(mounts: Mounts, policy: Policy, home: string, replaced: string[]): string[] {
+function hide(mounts: Mounts, policy: Policy, survey: Survey, home: string, replaced: string[]): string[] {
+  const putBack = [...mounts.keys()];
   const isPutBack = (path: string, folder: string) =>
-    [...mounts.keys()].some((kept) => isWithin(path, kept) && isWithin(kept, folder));
+    putBack.some((kept) => isWithin(path, kept) && isWithin(kept, folder));
   const isInSight = (path: string) => replaced.every((folder) => !isWithin(path, folder) || isPutBack(path, folder));
-  const found = policy.hidden
-    .filter(isInSight)
-    .map((path) => ({ path, isFolder: ifPresent(() => statSync(path))?.isDirectory() }));
-  const present = found.filter(({ isFolder }) => isFolder !== undefined);
-  const parents = new Set([home, ...found.flatMap(({ path, isFolder }) => (isFolder ? [] : folderAbove(path)))]);
+  const found = policy.hidden.filter(isInSight).map((path) => ({ path, ...survey(path) }));
+  const present = found.filter(({ kind }) => kind);
+  const parents = new Set([home, ...found.flatMap(({ kind, above }) => (kind === 'folder' ? [] : above))]);
   const rebuilt = [...parents].filter(
     (folder) => folder !== '/' && isPlain(policy, folder) && !replaced.includes(folder),
   );
 
   for (const folder of rebuilt) showChildren(mounts, folder, new Set(policy.hidden));
-  for (const { path, isFolder } of present.filter((each) => !rebuilt.includes(dirname(each.path)))) {
-    mounts.set(path, isFolder ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path]);
+  for (const { path, kind } of present.filter((each) => !rebuilt.includes(dirname(each.path)))) {
+    mounts.set(path, kind === 'folder' ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path]);
   }
   return rebuilt;
-}
-
-function folderAbove(path: string): string {
-  return ifPresent(() => statSync(dirname(path)))?.isDirectory() ? dirname(path) : folderAbove(dirname(path));
 }
 
 function isPlain({ writable, hidden }: Policy, path: string): boolean {

@@ -11,7 +11,7 @@ import type { RunSpec } from '../runner/run-folder.ts';
 import { ifPresent } from '../state/files.ts';
 import { home as stateFolder } from '../state/home.ts';
 import { bubblewrapArguments } from './bubblewrap.ts';
-import { realPath } from './paths.ts';
+import { newSurvey, type Survey } from './survey.ts';
 
 export interface Access {
   argv: string[];
@@ -41,11 +41,13 @@ export function contain(job: Job, access: Access): Launch {
     ...access.env,
     ...(isMac ? temporaryFilesIn(scratch) : { TMPDIR: '/tmp' }),
   };
+  const survey = newSurvey();
   const policy = policyFor(
     job,
     sandbox,
     { ...access, env, writable: [access.writable ?? [], isMac ? scratch : []].flat() },
     scratch,
+    survey,
   );
   // It starts in the root folder, so that a relative entry in PATH cannot find an agent's program outside the sandbox.
   const launch = { cwd: '/', env, scratch };
@@ -59,7 +61,7 @@ export function contain(job: Job, access: Access): Launch {
   return {
     ...launch,
     signIns,
-    argv: [sandbox.program, ...bubblewrapArguments(policy), '--chdir', policy.cwd, '--', ...access.argv],
+    argv: [sandbox.program, ...bubblewrapArguments(policy, survey), '--chdir', policy.cwd, '--', ...access.argv],
   };
 }
 
@@ -78,7 +80,14 @@ function temporaryFilesIn(folder: string): Environment {
   };
 }
 
-function policyFor({ repository, terms }: Job, sandbox: Sandbox, access: Access, scratch: string): Policy {
+function policyFor(
+  { repository, terms }: Job,
+  sandbox: Sandbox,
+  access: Access,
+  scratch: string,
+  survey: Survey,
+): Policy {
+  const realPath = (path: string) => survey(path).real;
   const { env, argv, readOnly, agentState = [] } = access;
   const real = (paths: readonly string[]) => [...new Set(paths.map(realPath))];
   const worktree = realPath(access.worktree);
@@ -103,7 +112,7 @@ function policyFor({ repository, terms }: Job, sandbox: Sandbox, access: Access,
       path,
       realPath(path),
     ]),
-    substitutes: gitConfigsWithoutCredentials(terms.gitConfigs, access),
+    substitutes: gitConfigsWithoutCredentials(real(terms.gitConfigs), access),
     scratch,
     agentState: agentState.map((each) => ({
       ...each,
@@ -119,6 +128,6 @@ function gitConfigsWithoutCredentials(configs: readonly string[], { folder }: Ac
     if (withoutCredentials(text) === text) return [];
     const copy = join(folder, `git-config-${index}`);
     writeFileSync(copy, withoutCredentials(text));
-    return [[copy, realPath(path)]];
+    return [[copy, path]];
   });
 }

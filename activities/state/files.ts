@@ -2,6 +2,7 @@ import {
   chmodSync,
   closeSync,
   constants,
+  existsSync,
   fstatSync,
   linkSync,
   lstatSync,
@@ -11,6 +12,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -63,12 +65,16 @@ export function makeFolder(path: string): void {
  * unless it is `disposable`: something that can be worked out again.
  */
 export function writeJson(path: string, value: unknown, { disposable = false } = {}): void {
-  renameSync(staged(path, value, !disposable), path);
+  replaceFile(path, JSON.stringify(value), { disposable });
+}
+
+export function replaceFile(path: string, content: string | Buffer, { disposable = false } = {}): void {
+  renameSync(staged(path, content, !disposable), path);
 }
 
 /** Writes the file unless it exists, and says whether it did. Of several racers, one wins. */
 export function createJson(path: string, value: unknown): boolean {
-  const draft = staged(path, value);
+  const draft = staged(path, JSON.stringify(value));
   try {
     linkSync(draft, path);
     return true;
@@ -76,7 +82,7 @@ export function createJson(path: string, value: unknown): boolean {
     if (errorCode(error) === 'EEXIST') return false;
     throw error;
   } finally {
-    rmSync(draft);
+    unlinkSync(draft);
   }
 }
 
@@ -98,9 +104,9 @@ export function unlockFolders(path: string): void {
     if (entry.isDirectory()) unlockFolders(join(path, entry.name));
 }
 
-function staged(path: string, value: unknown, flush = true): string {
+function staged(path: string, content: string | Buffer, flush = true): string {
   const draft = `${path}.${process.pid}.tmp`;
-  makeFolder(dirname(path));
-  writeFileSync(draft, JSON.stringify(value), { mode: 0o600, flush });
+  if (!existsSync(dirname(path))) makeFolder(dirname(path));
+  writeFileSync(draft, content, { mode: 0o600, flush });
   return draft;
 }

@@ -5,9 +5,10 @@ import { notesOf } from '../../model/notes.ts';
 import type { Move, RunEntry, Stage, StoryRecord, StoryRef, Terms } from '../../model/record.ts';
 import { refOf, storyWorkflowOf, workflowIdOf } from '../../model/record.ts';
 import { runsBuilder } from '../../model/rules.ts';
-import { currentRound } from '../../model/status.ts';
+import { currentRound, openGate } from '../../model/status.ts';
 import { PRIORITIES } from '../../model/story.ts';
 import { agentSlots } from '../agents/run-agent.ts';
+import { isAttended } from '../heartbeat.ts';
 import { appendToLedger } from '../ledger/write.ts';
 import type { Job } from '../runner/job.ts';
 import { expectTurn, inTurn } from '../runner/turns.ts';
@@ -144,11 +145,13 @@ export class LiveStory implements Job<Terms> {
     return [...stories.values()].filter(({ repository }) => repository.key === key);
   }
 
-  /** The stories whose waits should have ended before `time`. */
-  static overdue(time: number): LiveStory[] {
-    return [...stories.values()].filter(
-      ({ record }) => Date.parse((record.hold ?? record.awaiting)?.until ?? '') < time,
-    );
+  /** The stories that have a step due, and no activity for it. */
+  static unattended(): LiveStory[] {
+    const isDue = (record: StoryRecord) => {
+      const wait = record.hold ?? record.awaiting;
+      return wait ? Date.parse(wait.until ?? '') < Date.now() : !openGate(record);
+    };
+    return [...stories].flatMap(([id, story]) => (isDue(story.record) && !isAttended(id) ? story : []));
   }
 
   /** The story whose workflow has this id, if a step of it has been taken here. */

@@ -13,12 +13,13 @@ import {
 import { afterSetback } from '../../model/rules.ts';
 import { redact } from '../../model/secrets.ts';
 import { currentRound } from '../../model/status.ts';
-import type { Position, Step } from '../../model/steps.ts';
+import { GOES_ON, type Position, type Step } from '../../model/steps.ts';
 import { clip, inert } from '../../model/text.ts';
 import { release } from '../git/pool.ts';
 import { heartbeating } from '../heartbeat.ts';
 import { KeeperLost } from '../runner/keeper-client.ts';
 import { isId } from '../state/records.ts';
+import { beginOrJoin } from './lasting.ts';
 import { exclusively, LiveStory, writeLedger } from './live-story.ts';
 import { page } from './page.ts';
 
@@ -39,17 +40,20 @@ export function storyFor(ref: StoryRef): LiveStory | undefined {
  * Does a step if the story's record says that it is due, and tells the workflow what is due after it.
  * So an attempt that is late, repeated, out of order or forged does nothing.
  */
-export async function takeStep(ref: StoryRef, step: Step, work: Work): Promise<Position> {
+export async function takeStep(ref: StoryRef, step: Step, work: Work): Promise<Position | typeof GOES_ON> {
   const story = storyFor(ref);
   if (!story) return ENDED;
   const { record } = story;
-  return heartbeating(
-    exclusively(ref, async () => {
-      const isHeld = record.hold && stillHolds(record.hold, Date.now());
-      if (record.due === step && !record.ending && !isHeld) await logged(story, step, () => attempt(story, work));
-      return record.ending ? { ...ENDED, result: record.latest } : positionOf(record, Date.now());
-    }),
+  const isDone = await heartbeating(
+    beginOrJoin(story, () =>
+      exclusively(ref, async () => {
+        const isHeld = record.hold && stillHolds(record.hold, Date.now());
+        if (record.due === step && !record.ending && !isHeld) await logged(story, step, () => attempt(story, work));
+      }),
+    ),
   );
+  if (!isDone) return GOES_ON;
+  return record.ending ? { ...ENDED, result: record.latest } : positionOf(record, Date.now());
 }
 
 /** Notes in the worker's log what it is in the middle of. */

@@ -16,7 +16,10 @@ export interface Progress {
 /** Shows stories as they go: lines that update in place on a terminal, and a plain log elsewhere. */
 export async function showProgress(initial: readonly StoryRecord[]): Promise<Progress> {
   const told = new Map(initial.map((record) => [record.story, timeline(record).length]));
+  const seen = new WeakSet<StoryRecord>();
   const news = (record: StoryRecord) => {
+    if (seen.has(record)) return [];
+    seen.add(record);
     const events = timeline(record);
     const fresh = events.slice(told.get(record.story));
     told.set(record.story, events.length);
@@ -44,8 +47,9 @@ function asLog(news: (record: StoryRecord) => string[]): Progress {
   const last = new Map<string, StoryRecord['now'] & { at: number }>();
   return {
     update(records) {
+      const lines: string[] = [];
       for (const record of records) {
-        for (const line of news(record)) say(line);
+        lines.push(...news(record));
         const before = last.get(record.story);
         const { stage, action } = record.hold ? { stage: 'queued' as const, action: record.hold.since } : record.now;
         const isBrief =
@@ -53,8 +57,9 @@ function asLog(news: (record: StoryRecord) => string[]): Progress {
         const isNewAction = action !== before?.action && Date.now() - (before?.at ?? 0) > QUIET_MS;
         if (isAtRest(record) || isBrief || (stage === before?.stage && !isNewAction)) continue;
         last.set(record.story, { stage, action, at: Date.now() });
-        say(`${record.story}: ${columns(record).slice(1).filter(Boolean).join('  ')}`);
+        lines.push(`${record.story}: ${columns(record).slice(1).filter(Boolean).join('  ')}`);
       }
+      if (lines.length > 0) say(lines.join('\n'));
     },
     end() {},
   };
