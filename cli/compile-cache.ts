@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
-import { namesIn, remove, replaceFile } from '../activities/state/files.ts';
+import { ifPossible, namesIn, remove, replaceFile } from '../activities/state/files.ts';
 import { home, inHome } from '../activities/state/home.ts';
 import { thisBuild } from '../workers/build-info.ts';
 
@@ -15,26 +15,17 @@ const command = /^(?:(?:story|loops|env|hosts|guard|wiki) )?[a-z]+(?![^ ])/.exec
 const path = join(folder, `${build}${/--help|--version/.test(words) ? 'help' : command}`);
 
 const filename = join(__dirname, 'cli.cjs');
-const cachedData = attempt(() => readFileSync(path));
+const cachedData = ifPossible(() => readFileSync(path));
 const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
 
 if (!cachedData || script.cachedDataRejected) {
   process.on('exit', (code) => {
     // One that failed has compiled only a part.
     if (code !== 0 || !existsSync(home)) return;
-    attempt(() => {
+    ifPossible(() => {
       for (const name of namesIn(folder)) if (!name.startsWith(build)) remove(join(folder, name));
       replaceFile(path, script.createCachedData());
     });
   });
 }
 script.runInThisContext()(require, require('node:url').pathToFileURL(filename).href);
-
-/** Without its cache, a command is only slower. */
-function attempt<Value>(work: () => Value): Value | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}

@@ -1,8 +1,8 @@
-import type { Known } from '../activities/project/statuses.ts';
 import { readRecord, recordsFolder } from '../activities/state/records.ts';
 import { watchUntil } from '../activities/state/watch.ts';
 import { EXIT, HandrailError } from '../model/errors.ts';
 import { errorKindOf } from '../model/hold.ts';
+import type { Known } from '../model/listing.ts';
 import type { StoryRecord } from '../model/record.ts';
 import { isAtRest, statusOf } from '../model/status.ts';
 import { runningEngine } from '../workers/engine-state.ts';

@@ -39,7 +39,7 @@ export function paint(style: Style, text: string): string {
 
 /** Aligns rows in columns. The last column is left ragged. */
 export function table(rows: readonly (readonly string[])[]): string {
-  const width = (cell = '') => inert(cell).length;
+  const width = (cell = '') => (cell.includes('\x1b') ? inert(cell) : cell).length;
   const widths = (rows[0] ?? []).map((_, column) => rows.reduce((most, row) => Math.max(most, width(row[column])), 0));
   const padded = (cell: string, column: number) => cell + ' '.repeat((widths[column] ?? 0) - width(cell));
   const shown = (_: string, column: number) => widths[column] !== 0;

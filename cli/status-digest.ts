@@ -3,7 +3,7 @@ import { haltedSince } from '../activities/limits/halt.ts';
 import { configIfReadable } from '../activities/project/config.ts';
 import { stillProposed } from '../activities/project/proposals.ts';
 import { listNotices } from '../activities/state/notices.ts';
-import { listRecords } from '../activities/state/records.ts';
+import { recordsUnderWay } from '../activities/state/records.ts';
 import { handOffsIn, hasShipped, ofType } from '../model/measure/hand-offs.ts';
 import type { Repository } from '../model/record.ts';
 import { describeCost, totalSpend } from '../model/spend.ts';
@@ -22,7 +22,7 @@ export async function digest(repository: Repository): Promise<Result> {
   const days = { Mon: 3, Sun: 2 }[weekday] ?? 1;
   const since = process.env.HANDRAIL_LOOP_LAST || new Date(Date.now() - days * DAY_MS).toISOString();
   const ledger = await wholeLedger(repository);
-  const waiting = listRecords(repository.key).filter(waitsForPerson).map(statusOf);
+  const waiting = recordsUnderWay(repository.key).filter(waitsForPerson).map(statusOf);
   const shipped = handOffsIn(ledger)
     .filter((past) => hasShipped(past) && (past.end?.at ?? '') > since)
     .map(({ story, title }) => ({ story, title }));

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Parsed, parseReply } from './reply.ts';
-import { clip, inert, oneLine } from './text.ts';
+import { clip, inert, inOrder, oneLine } from './text.ts';
 
 const MOST_FINDINGS = 50;
 
@@ -56,7 +56,7 @@ export function parseVerdict(
       verdict: verdict === 'merge' && blocked ? 'fix' : verdict,
       unmet: unmet.slice(0, criteriaCount),
       findings: findings
-        .toSorted((a, b) => a.severity.localeCompare(b.severity))
+        .toSorted((a, b) => inOrder(a.severity, b.severity))
         .slice(0, MOST_FINDINGS)
         .map((each) => ({ ...each, file: each.file && oneLine(each.file), text: clip(inert(each.text), 2000) })),
     },

@@ -32,7 +32,7 @@ const [workflows] = await Promise.all([
     workflowsPath: resolve('workflows/index.ts'),
     payloadConverterPath: resolve('workflows/payload-converter.ts'),
     // Loaded once, and not for each workflow.
-    preloadModules: ['@temporalio/workflow', '@temporalio/common'],
+    preloadModules: ['@temporalio/workflow', '@temporalio/common', resolve('workflows/no-stacks.ts')],
     logger: new DefaultLogger('WARN'),
   }),
   // One function, which cli/compile-cache.ts calls. A module that is imported lazily still runs only when it is needed.

@@ -11,7 +11,7 @@ import { spawnThroughKeeper } from '../activities/runner/keeper-client.ts';
 import { writeJson } from '../activities/state/files.ts';
 import { homeId } from '../activities/state/home.ts';
 import { tryLock } from '../activities/state/lock.ts';
-import { listAllRecords } from '../activities/state/records.ts';
+import { listRecords, repositoryKeys } from '../activities/state/records.ts';
 import { mirror } from '../activities/story/github/mirror.ts';
 import { resumeWrapUps } from '../activities/story/github/wrap-up.ts';
 import { changes, LiveStory } from '../activities/story/live-story.ts';
@@ -59,7 +59,7 @@ async function main(): Promise<void> {
     // Tasks that were meant for a dead worker reach the next one after this long.
     stickyQueueScheduleToStartTimeout: '1s',
   });
-  const records = listAllRecords();
+  const records = repositoryKeys().flatMap(listRecords);
   for (const record of records) await Promise.resolve(record).then(takeOver).catch(console.error);
   const workflows = storyWorkflows(client, taskQueue);
   const watcher = gitHubWatcher(workflows);

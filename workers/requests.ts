@@ -4,7 +4,7 @@ import { cancelVerification } from '../activities/agentenv/step.ts';
 import { tryChecks } from '../activities/checks/trial.ts';
 import { renewStories } from '../activities/epic/stories.ts';
 import { type Paging, queuePages } from '../activities/pages/outbox.ts';
-import { listAllRecords } from '../activities/state/records.ts';
+import { recordsUnderWay, repositoryKeys } from '../activities/state/records.ts';
 import { admit } from '../activities/story/admit.ts';
 import { noteChatEvent, requirePlaceable } from '../activities/story/chat.ts';
 import { collect } from '../activities/story/collect.ts';
@@ -67,7 +67,7 @@ export function requestsFor(
   return {
     async build({ handOffs, attach }: { handOffs: HandOff[]; attach: StoryRef[] }) {
       // All are admitted before any starts, so that each knows of the others' priorities.
-      const admitted = handOffs.map(admit);
+      const admitted = await Promise.all(handOffs.map(admit));
       const begin = async (handOff: HandOff, index: number) => {
         const ref = refOf(handOff.record);
         // The last hand-off's workflow has the same id, and may be a moment from closing.
@@ -137,9 +137,9 @@ export function requestsFor(
 
     /** Brings on the stories that the halt held, and says how many. */
     async resume({ by }: { by: string }) {
-      const refs = listAllRecords().flatMap((record) =>
-        record.hold?.kind === 'halt' && !record.ending ? refOf(record) : [],
-      );
+      const refs = repositoryKeys()
+        .flatMap(recordsUnderWay)
+        .flatMap((record) => (record.hold?.kind === 'halt' ? refOf(record) : []));
       await Promise.all(refs.map((ref) => lift(ref, ['halt'], { by }).then(() => bringOn(ref))));
       return refs.length;
     },

@@ -12,7 +12,7 @@ export type StepActivity = {
     : never;
 }[keyof Activities];
 
-/** What does each step. A table, since the SDK notes a stack for every promise, and a chain of tests would make dozens. */
+/** What does each step. */
 type Steps = Partial<Record<Position['next'], StepActivity | (() => Promise<void>)>>;
 
 /** Keeps a workflow's place. Each step reports which is due next, and whether that must wait. */

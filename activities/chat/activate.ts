@@ -5,7 +5,7 @@ import { askGit, tryGit } from '../git/git.ts';
 import { giveWay } from '../git/give-way.ts';
 import { isAncestor } from '../git/repository.ts';
 import { jsonFilesIn, remove, writeJson } from '../state/files.ts';
-import { listRecords, recordPath } from '../state/records.ts';
+import { recordPath, recordsUnderWay } from '../state/records.ts';
 import { type Activation, type Active, activationPath, activeIn, type Checkout, lastActivated } from './checkout.ts';
 import { differences, memoryOf, remember, versionOf, workIn } from './work.ts';
 
@@ -20,7 +20,7 @@ export async function activate(
   if (isActive && !withChanges) return (await workIn(active)).leftOut;
   if (!isActive) await deactivate(checkout);
 
-  const underWay = listRecords(record.repository.key).filter(({ ending, chat }) => chat && !ending);
+  const underWay = recordsUnderWay(record.repository.key).filter(({ chat }) => chat);
   const { changes } = await differences(checkout, record);
   const own = new Set(memoryOf(active).changed);
   const older = withChanges ? [] : changes.filter(({ path }) => !own.has(path));

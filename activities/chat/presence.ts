@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { sha256 } from '../../model/digest.ts';
+import { inOrder } from '../../model/text.ts';
 import { jsonFilesIn, readJson, remove, writeJson } from '../state/files.ts';
 import type { Checkout } from './checkout.ts';
 
@@ -27,5 +28,5 @@ export function presences({ folder }: Checkout): Presence[] {
       remove(path);
       return [];
     })
-    .sort((a, b) => b.at.localeCompare(a.at));
+    .sort((a, b) => inOrder(b.at, a.at));
 }

@@ -64,7 +64,7 @@ export async function handOffStories(story: LiveStory, epic: Epic): Promise<void
       new Date().toISOString(),
     );
   });
-  for (const handOff of handOffs) admit(handOff);
+  await Promise.all(handOffs.map(admit));
   epic.toStart = [];
   for (const begun of handOffs.flatMap((handOff) => LiveStory.find(refOf(handOff.record)) ?? []))
     changes.emit('begun', begun);

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import type { Repository } from '../../model/record.ts';
 import type { Job } from '../runner/job.ts';
 import { inTurn } from '../runner/turns.ts';
-import { jsonFilesIn, makeFolder, readJson, remove, writeJson } from '../state/files.ts';
+import { jsonFilesIn, makeFolder, readJson, remove, writeJson, writeJsonAside } from '../state/files.ts';
 import { inRepositoryState } from '../state/records.ts';
 import { holdsWork } from './edits.ts';
 import { type GitPlace, git, tryGit } from './git.ts';
@@ -57,6 +57,11 @@ export function saveWorktree(worktree: Worktree): void {
   writeJson(`${worktree.path}.json`, worktree, { disposable: worktree.use === 'clean' });
 }
 
+/** For the worktrees of many stories that start at once. */
+export async function saveWorktreeAside(worktree: Worktree): Promise<void> {
+  await writeJsonAside(`${worktree.path}.json`, worktree);
+}
+
 export function placeOf(job: Job, { gitDir, path }: Worktree): GitPlace {
   const ownsLock = (lock: string) =>
     lock.startsWith(`${gitDir}/`) || /\/refs\/heads\/(?:story|feature|repair)\//.test(lock);
@@ -106,7 +111,7 @@ export async function lease(job: Job, use: Use, commit: string): Promise<Worktre
   if (!isOwn(worktree)) {
     Object.assign(worktree, { job: job.name, use, readyFor: '', made: [], setUp: undefined, leftAt: undefined });
   }
-  saveWorktree(Object.assign(worktree, { state: 'held' }));
+  await saveWorktreeAside(Object.assign(worktree, { state: 'held' }));
   return worktree;
 }
 
@@ -147,6 +152,6 @@ async function create(job: Job, use: Use, commit: string): Promise<Worktree | un
   const gitDir = resolve(path, readFileSync(join(path, '.git'), 'utf8').replace(/^gitdir: |\n$/g, ''));
   const worktree: Worktree = { path, gitDir, job: job.name, use, state: 'held', readyFor: null, made: [], copied: [] };
   poolOf(repository).push(worktree);
-  saveWorktree(worktree);
+  await saveWorktreeAside(worktree);
   return worktree;
 }

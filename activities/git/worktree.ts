@@ -7,7 +7,7 @@ import { remove, unlockFolders } from '../state/files.ts';
 import { copyIgnoredFiles } from './copy.ts';
 import { editsIn, nestedRepositories } from './edits.ts';
 import { entries, git } from './git.ts';
-import { lease, placeOf, repositoryPlace, saveWorktree, scratchOf, type Worktree } from './pool.ts';
+import { lease, placeOf, repositoryPlace, saveWorktreeAside, scratchOf, type Worktree } from './pool.ts';
 import { checkoutOf, isAncestor, tipOf } from './repository.ts';
 import { pointGitFile } from './scratch-repository.ts';
 
@@ -99,7 +99,7 @@ async function resetOnce(job: Job, worktree: Worktree, target: string[], purpose
   }
   worktree.copied = [];
   copyIgnoredFiles(job, worktree);
-  saveWorktree(Object.assign(worktree, { readyFor: purpose }));
+  await saveWorktreeAside(Object.assign(worktree, { readyFor: purpose }));
 }
 
 /** Undoes what a forced checkout would keep: a changed .git file, a rebase, and files marked to be left alone. */

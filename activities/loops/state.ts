@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Applied, LoopRef, LoopRun } from '../../model/loops/run.ts';
+import { inOrder } from '../../model/text.ts';
 import { createJson, namesIn, readJson, remove, writeJson } from '../state/files.ts';
 import { inHome } from '../state/home.ts';
 import { inRepositoryState, isId, segment } from '../state/records.ts';
@@ -59,7 +60,7 @@ export function createRun(ref: LoopRef, cause: Pick<LoopRun, 'key' | 'trigger' |
 export function listRuns(ref: LoopRef): LoopRun[] {
   return namesIn(join(folderOf(ref), 'runs'))
     .flatMap((key) => readRun(ref, key) ?? [])
-    .sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+    .sort((a, b) => inOrder(a.startedAt, b.startedAt));
 }
 
 export function pruneRuns(ref: LoopRef, runs: readonly LoopRun[]): void {

@@ -2,7 +2,7 @@ import type { CandidateSet } from '../../model/next/candidates.ts';
 import type { Repository } from '../../model/record.ts';
 import { objectNamed } from '../git/git.ts';
 import { readJson, writeJson } from '../state/files.ts';
-import { inRepositoryState, listRecords, readRecord } from '../state/records.ts';
+import { inRepositoryState, readRecord, recordsUnderWay } from '../state/records.ts';
 
 export interface NextState {
   /** The freshest set that nobody has picked from or rejected. */
@@ -27,7 +27,7 @@ export function keep<Part extends keyof NextState>(repository: Repository, part:
   writeJson(pathOf(repository, part), value ?? null);
 }
 
-export const openChain = ({ key }: Repository) => listRecords(key).find(({ chain, ending }) => chain && !ending);
+export const openChain = ({ key }: Repository) => recordsUnderWay(key).find(({ chain }) => chain);
 
 /** A pick's starting point holds however its story is then started, for as long as git keeps that commit. */
 export async function originOf(repository: Repository, story: string): Promise<string | undefined> {

@@ -1,35 +1,12 @@
 import { messageOf } from '../../model/errors.ts';
 import { type LedgerEntry, latest, unendedHandOff } from '../../model/ledger.ts';
+import type { Known } from '../../model/listing.ts';
 import type { Repository, StoryRecord } from '../../model/record.ts';
-import { type StoryStatus, statusOf, unbuiltStatus } from '../../model/status.ts';
+import { statusOf, unbuiltStatus } from '../../model/status.ts';
 import { isStoryId, issueNumberOf } from '../../model/story.ts';
-import { ledgerStories, readLedger } from '../ledger/read.ts';
-import { listRecords, readRecord } from '../state/records.ts';
-import { readStoryFile, storyFileIds, unknownStory } from './stories.ts';
-
-export interface Known {
-  status: StoryStatus;
-  /** Absent unless the status is that of a hand-off from this state folder. */
-  record?: StoryRecord;
-}
-
-/** Every story that has a file or a hand-off, here or in a teammate's clone. This needs no engine. */
-export async function allStories(repository: Repository): Promise<Known[]> {
-  const records = new Map(listRecords(repository.key).map((record) => [record.story, record]));
-  const own = new Set([...storyFileIds(repository), ...records.keys()]);
-  const ids = [...new Set([...own, ...(await ledgerStories(repository))])].sort(byId);
-  const known = await describe(repository, ids, (id) => records.get(id));
-  // A story whose file was deleted before it was built is gone.
-  const isStory = ({ status: { story, status } }: Known) =>
-    own.has(story) || status !== 'ready' || issueNumberOf(story);
-  return known.filter((each) => isStory(each) && !(each.record?.repair && each.record.ending));
-}
-
-/** Issues first, by number. */
-function byId(a: string, b: string): number {
-  const rank = (id: string) => issueNumberOf(id) ?? Number.MAX_SAFE_INTEGER;
-  return rank(a) - rank(b) || (a < b ? -1 : 1);
-}
+import { readLedger } from '../ledger/read.ts';
+import { isId, readRecord } from '../state/records.ts';
+import { readStoryFile, unknownStory } from './stories.ts';
 
 export async function oneStory(repository: Repository, id: string): Promise<Known> {
   const [known] = await someStories(repository, [id]);
@@ -37,14 +14,11 @@ export async function oneStory(repository: Repository, id: string): Promise<Know
   return known;
 }
 
-export function someStories(repository: Repository, ids: string[]): Promise<Known[]> {
-  return describe(repository, ids, (id) => readRecord(repository.key, id));
-}
-
-async function describe(repository: Repository, ids: string[], recordOf: (id: string) => StoryRecord | undefined) {
-  const atRest = ids.filter((id) => isStoryId(id) && (recordOf(id)?.ending ?? !recordOf(id)));
+export async function someStories(repository: Repository, ids: string[]): Promise<Known[]> {
+  const records = new Map(ids.map((id) => [id, isId(id) ? readRecord(repository.key, id) : undefined]));
+  const atRest = ids.filter((id) => isStoryId(id) && (records.get(id)?.ending ?? !records.get(id)));
   const ledger = atRest.length > 0 ? (await readLedger(repository, atRest)).stories : undefined;
-  const known = await Promise.all(ids.map((id) => describeOne(repository, id, recordOf(id), ledger?.get(id))));
+  const known = await Promise.all(ids.map((id) => describeOne(repository, id, records.get(id), ledger?.get(id))));
   return known.filter((each) => each !== undefined);
 }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Hold } from '../../model/hold.ts';
 import type { Means, Repository, RunEntry, Stage } from '../../model/record.ts';
-import { readJson, remove, writeJson } from '../state/files.ts';
+import { readJson, remove, writeJsonAside } from '../state/files.ts';
 
 /** The piece of work that runs and worktrees belong to: a story's hand-off, or the drafting of one. */
 export interface Job<Given extends Means = Means> {
@@ -34,7 +34,7 @@ export async function once<Value>(job: Job, name: string, work: () => Promise<Va
   if (stored !== undefined) return stored;
   const value = await work();
   job.signal.throwIfAborted();
-  writeJson(path, value);
+  await writeJsonAside(path, value);
   return value;
 }
 

@@ -92,6 +92,9 @@ function setAside(folder: string): void {
 }
 
 function isOrphaned(folder: string): boolean {
-  const started = readJson<RunProcess>(runFiles(folder).process);
-  return started !== undefined && !isAlive(started.keeper);
+  const path = runFiles(folder).process;
+  if (!existsSync(path)) return false;
+  // A power cut can leave the file empty.
+  const started = readJson<RunProcess>(path);
+  return !started || !isAlive(started.keeper);
 }

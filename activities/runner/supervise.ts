@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { messageOf } from '../../model/errors.ts';
-import { createJson, remove, writeJson } from '../state/files.ts';
+import { createJson, remove, writeJson, writeJsonAside } from '../state/files.ts';
 import { BoundedLog } from './bounded-log.ts';
 import { identify, signalGroup } from './identity.ts';
 import { type RunExit, type RunProcess, type RunSpec, runFiles } from './run-folder.ts';
@@ -46,7 +46,7 @@ export function supervise(spec: RunSpec): void {
   let isClaimed = false;
   let mirrors: ReturnType<typeof mirrorSignIn>[] = [];
   try {
-    isClaimed = createJson(files.process, { keeper, run: identify(pid) } satisfies RunProcess);
+    isClaimed = createJson(files.process, { keeper, run: identify(pid) } satisfies RunProcess, { disposable: true });
     if (isClaimed) mirrors = (spec.signIns ?? []).map(mirrorSignIn);
   } catch (error) {
     isClaimed = false;
@@ -103,7 +103,7 @@ export function supervise(spec: RunSpec): void {
       // A machine that shuts down kills the keeper a moment after its runs. Such a run is lost, and has not failed.
       const wasKilled = exit?.end === 'signal' || (exit?.end === 'exit' && [137, 143].includes(exit.code));
       if (wasKilled) setTimeout(() => writeJson(files.exit, exit), SHUTDOWN_MS);
-      else writeJson(files.exit, exit);
+      else void writeJsonAside(files.exit, exit);
     }
   });
 }

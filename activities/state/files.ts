@@ -1,9 +1,11 @@
 import {
   chmodSync,
+  close,
   closeSync,
   constants,
   existsSync,
   fstatSync,
+  fsync,
   linkSync,
   lstatSync,
   mkdirSync,
@@ -25,6 +27,15 @@ export function ifPresent<Value>(read: () => Value): Value | undefined {
   } catch (error) {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
     throw error;
+  }
+}
+
+/** For a cache, without which work is only slower. */
+export function ifPossible<Value>(work: () => Value): Value | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
   }
 }
 
@@ -70,11 +81,48 @@ export function writeJson(path: string, value: unknown, { disposable = false } =
 
 export function replaceFile(path: string, content: string | Buffer, { disposable = false } = {}): void {
   renameSync(staged(path, content, !disposable), path);
+  flushing.delete(path);
+}
+
+const flushing = new Map<string, Promise<void>>();
+let drafts = 0;
+
+/** As `writeJson`, while other work goes on. Of several writes to a path, the one that began last holds. */
+export async function writeJsonAside(path: string, value: unknown): Promise<void> {
+  const draft = `${path}.${process.pid}-${++drafts}.tmp`;
+  const written: Promise<void> = flushed(draft, JSON.stringify(value))
+    .then(() => {
+      if (flushing.get(path) !== written) return flushing.get(path);
+      // Held open, so that the disk frees the old file's blocks in the background.
+      const old = existsSync(path) ? openSync(path, 'r') : undefined;
+      try {
+        return renameSync(draft, path);
+      } finally {
+        if (old !== undefined) close(old);
+      }
+    })
+    .finally(() => {
+      if (flushing.get(path) === written) flushing.delete(path);
+      if (existsSync(draft)) unlinkSync(draft);
+    });
+  flushing.set(path, written);
+  return written;
+}
+
+async function flushed(path: string, content: string): Promise<void> {
+  if (!existsSync(dirname(path))) makeFolder(dirname(path));
+  const file = openSync(path, 'w', 0o600);
+  try {
+    writeFileSync(file, content);
+    await new Promise<void>((resolve, reject) => fsync(file, (error) => (error ? reject(error) : resolve())));
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** Writes the file unless it exists, and says whether it did. Of several racers, one wins. */
-export function createJson(path: string, value: unknown): boolean {
-  const draft = staged(path, JSON.stringify(value));
+export function createJson(path: string, value: unknown, { disposable = false } = {}): boolean {
+  const draft = staged(path, JSON.stringify(value), !disposable);
   try {
     linkSync(draft, path);
     return true;
@@ -104,7 +152,7 @@ export function unlockFolders(path: string): void {
     if (entry.isDirectory()) unlockFolders(join(path, entry.name));
 }
 
-function staged(path: string, content: string | Buffer, flush = true): string {
+function staged(path: string, content: string | Buffer, flush: boolean): string {
   const draft = `${path}.${process.pid}.tmp`;
   if (!existsSync(dirname(path))) makeFolder(dirname(path));
   writeFileSync(draft, content, { mode: 0o600, flush });

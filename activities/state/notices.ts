@@ -1,5 +1,7 @@
 // What the inbox holds beside stories that wait.
+
 import { join } from 'node:path';
+import { inOrder } from '../../model/text.ts';
 import { jsonFilesIn, readJson, remove, writeJson } from './files.ts';
 import { inRepositoryState, segment } from './records.ts';
 
@@ -25,7 +27,7 @@ export function listNotices(repository: string): Notice[] {
   const all = jsonFilesIn(inRepositoryState(repository, 'inbox')).flatMap((path) => readJson<Notice>(path) ?? []);
   const isOld = ({ kind, at }: Notice) => kind === 'report' && Date.now() - Date.parse(at) > REPORTS_KEPT_MS;
   for (const { id } of all.filter(isOld)) removeNotice(repository, id);
-  return all.filter((notice) => !isOld(notice)).sort((a, b) => a.at.localeCompare(b.at));
+  return all.filter((notice) => !isOld(notice)).sort((a, b) => inOrder(a.at, b.at));
 }
 
 export const proposalId = (story: string) => `proposal-${story}`;

@@ -1,6 +1,7 @@
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Answer, Decision, StoryRecord, StoryRef, Terms } from '../../model/record.ts';
-import { jsonFilesIn, namesIn, readJson, writeJson } from './files.ts';
+import { jsonFilesIn, makeFolder, namesIn, readJson, remove, writeJson } from './files.ts';
 import { inHome } from './home.ts';
 
 /** Ids reach the worker through Temporal's open port, so none may climb out of the state folder. */
@@ -40,11 +41,32 @@ export function listRecords(repository: string): StoryRecord[] {
   return jsonFilesIn(recordsFolder(repository)).flatMap((path) => readJson<StoryRecord>(path) ?? []);
 }
 
-export function listAllRecords(): StoryRecord[] {
-  return namesIn(inHome('repositories'))
-    .filter((name) => !name.startsWith('.'))
-    .flatMap(listRecords);
+const marksFolder = (repository: string) => inRepositoryState(repository, 'under-way');
+
+/** A hand-off is marked from before its record is made until after it has ended, so that the ended ones need no reading. */
+export function markUnderWay({ repository, story }: StoryRef, isUnderWay: boolean): void {
+  const path = join(marksFolder(repository), segment(story));
+  if (!isUnderWay) remove(path);
+  else if (!existsSync(path)) {
+    makeFolder(marksFolder(repository));
+    writeFileSync(path, '');
+  }
 }
+
+export const markedUnderWay = (repository: string) => namesIn(marksFolder(repository));
+
+export function recordsUnderWay(repository: string): StoryRecord[] {
+  return markedUnderWay(repository)
+    .flatMap((story) => readRecord(repository, story) ?? [])
+    .filter(({ ending }) => !ending);
+}
+
+export function repositoryKeys(): string[] {
+  return namesIn(inHome('repositories')).filter((name) => !name.startsWith('.'));
+}
+
+/** What listings last found. It can be deleted at any time. */
+export const boardPath = (repository: string) => inRepositoryState(repository, 'board');
 
 export function handOffFolder({ repository, story, handOff }: StoryRef): string {
   return inRepositoryState(repository, 'hand-offs', segment(story), segment(handOff));
@@ -62,12 +84,14 @@ export function wrapUpPath({ nonce }: StoryRecord): string {
   return join(wrapUpsFolder(), `${nonce}.json`);
 }
 
+export const termsPath = (ref: StoryRef) => join(privateFolder(ref), 'terms.json');
+
 export function readTerms(ref: StoryRef): Terms | undefined {
-  return readJson(join(privateFolder(ref), 'terms.json'));
+  return readJson(termsPath(ref));
 }
 
 export function writeTerms(ref: StoryRef, terms: Terms): void {
-  writeJson(join(privateFolder(ref), 'terms.json'), terms);
+  writeJson(termsPath(ref), terms);
 }
 
 export function answerPath(ref: StoryRef, gate: number, decision: Decision): string {

@@ -7,7 +7,7 @@ import { discard, isIdle, isIntact, poolOf } from '../git/pool.ts';
 import { checkoutOf, isAncestor, listBranches } from '../git/repository.ts';
 import { readLedger } from '../ledger/read.ts';
 import { namesIn, remove } from '../state/files.ts';
-import { inRepositoryState, listRecords } from '../state/records.ts';
+import { inRepositoryState, listRecords, recordsUnderWay } from '../state/records.ts';
 import { writeLedger } from './live-story.ts';
 
 const LOGS_KEPT_MS = 30 * 24 * 60 * 60 * 1000;
@@ -40,7 +40,7 @@ export async function collect(repository: Repository): Promise<Collected> {
 
   const ids = records.map(({ story }) => story);
   const [{ tips }, ledger] = await Promise.all([listBranches(repository), readLedger(repository, ids)]);
-  const inUse = new Set(listRecords(repository.key).flatMap(({ ending, branch }) => (ending ? [] : branch)));
+  const inUse = new Set(recordsUnderWay(repository.key).map(({ branch }) => branch));
   const shippedEpics = new Set(
     records.flatMap(({ epic, ending, branch }) => (epic && ending?.kind === 'shipped' ? branch : [])),
   );

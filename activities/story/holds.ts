@@ -54,9 +54,9 @@ export async function lift(
     const becomesGated = story.terms.gated && !record.chain;
     if (becomesGated) record.chain = { decisions: [] };
     if (becomesGated || (lacksPlan(record) && record.due !== 'open'))
-      story.moveTo({ opening: 'retry' }, 'It needs an approved plan first.');
+      await story.moveTo({ opening: 'retry' }, 'It needs an approved plan first.');
     else if (isStale)
-      story.moveTo({ opening: 'resume' }, 'The story or its checks changed, so the work is judged afresh.');
+      await story.moveTo({ opening: 'resume' }, 'The story or its checks changed, so the work is judged afresh.');
     else story.save();
     await writeLedger(record);
     return true;

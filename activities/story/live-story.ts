@@ -12,8 +12,18 @@ import { isAttended } from '../heartbeat.ts';
 import { appendToLedger } from '../ledger/write.ts';
 import type { Job } from '../runner/job.ts';
 import { expectTurn, inTurn } from '../runner/turns.ts';
-import { remove } from '../state/files.ts';
-import { handOffFolder, privateFolder, readRecord, readTerms, writeRecord, writeTerms } from '../state/records.ts';
+import { remove, writeJsonAside } from '../state/files.ts';
+import {
+  boardPath,
+  handOffFolder,
+  markUnderWay,
+  privateFolder,
+  readRecord,
+  readTerms,
+  recordPath,
+  writeRecord,
+  writeTerms,
+} from '../state/records.ts';
 
 const PROGRESS_DELAY_MS = 300;
 
@@ -95,14 +105,14 @@ export class LiveStory implements Job<Terms> {
     this.#terms = terms;
   }
 
-  moveTo(move: Move, result: string): void {
+  moveTo(move: Move, result: string): Promise<void> {
     const { record } = this;
     if (!record.stopping) {
       if (typeof move !== 'string') record.rounds.push({ ...move });
       record.due = typeof move === 'string' ? move : 'open';
     }
     record.latest = result;
-    this.save();
+    return this.saveAside();
   }
 
   stop(): void {
@@ -180,20 +190,41 @@ export class LiveStory implements Job<Terms> {
   }
 
   save(): void {
+    if (!this.#beginSaving()) return;
+    writeRecord(this.record);
+    this.#announce();
+  }
+
+  /** As `save`, without keeping other stories waiting for the disk. */
+  async saveAside(): Promise<void> {
+    if (!this.#beginSaving()) return;
+    const { ending } = this.record;
+    await writeJsonAside(recordPath(this.record), this.record);
+    if (this.#isCurrent && ending === this.record.ending) this.#announce();
+  }
+
+  /** An ended story's file may hold its next hand-off by now. */
+  get #isCurrent(): boolean {
+    return stories.get(workflowIdOf(this.ref)) === this;
+  }
+
+  #beginSaving(): boolean {
     clearTimeout(this.#unsaved);
     this.#unsaved = undefined;
-    // An ended story's file may hold its next hand-off by now.
-    if (stories.get(workflowIdOf(this.ref)) !== this) return;
-    writeRecord(this.record);
+    return this.#isCurrent;
+  }
+
+  #announce(): void {
     this.keepSlot();
     changes.emit('saved', this);
     if (!this.record.ending) return;
     stories.delete(workflowIdOf(this.ref));
+    markUnderWay(this.ref, false);
     remove(privateFolder(this.ref));
   }
 
   #saveSoon(): void {
-    this.#unsaved ??= setTimeout(() => this.save(), PROGRESS_DELAY_MS);
+    this.#unsaved ??= setTimeout(() => this.saveAside().catch(console.error), PROGRESS_DELAY_MS);
   }
 }
 
@@ -210,7 +241,9 @@ export function inLane<Value>(ref: StoryRef, lane: string, work: () => Promise<V
 
 /** A ledger that cannot be written holds no story up: the next write, or `gc`, adds what this one missed. */
 export async function writeLedger(record: StoryRecord): Promise<void> {
-  await appendToLedger(record.repository, record.story, entriesOf(record, new Date().toISOString())).catch((error) =>
-    console.error(`Could not write the ledger for ${record.story}:`, error),
-  );
+  await appendToLedger(record.repository, record.story, entriesOf(record, new Date().toISOString())).catch((error) => {
+    console.error(`Could not write the ledger for ${record.story}:`, error);
+    // Listings learn of a hand-off that has come and gone from the ledger.
+    remove(boardPath(record.repository.key));
+  });
 }

@@ -75,7 +75,7 @@ async function attempt(story: LiveStory, work: Work): Promise<void> {
     const { next, result, awaiting } = await work(story);
     record.awaiting = awaiting;
     if (next !== 'review' && !record.stopping && !record.ending) release(story, 'clean');
-    story.moveTo(next, result);
+    await story.moveTo(next, result);
   } catch (error) {
     if (!(error instanceof Held)) throw error;
     if (record.stopping) return;

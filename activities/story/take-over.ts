@@ -8,11 +8,12 @@ import { endOf, unfinishedRuns } from '../runner/run.ts';
 import { runFiles } from '../runner/run-folder.ts';
 import { inTurn } from '../runner/turns.ts';
 import { remove } from '../state/files.ts';
-import { handOffFolder, privateFolder } from '../state/records.ts';
+import { handOffFolder, markUnderWay, privateFolder } from '../state/records.ts';
 
 /** What a new worker does about each story before it takes any step. */
 export function takeOver(record: StoryRecord): void {
   const ref = refOf(record);
+  markUnderWay(ref, !record.ending);
   if (record.ending) {
     remove(privateFolder(ref));
     return;

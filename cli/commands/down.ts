@@ -1,4 +1,4 @@
-import { listAllRecords } from '../../activities/state/records.ts';
+import { recordsUnderWay, repositoryKeys } from '../../activities/state/records.ts';
 import { isAtRest } from '../../model/status.ts';
 import { counted } from '../../model/text.ts';
 import { stopEngine } from '../../workers/lifecycle.ts';
@@ -6,7 +6,9 @@ import type { Result } from '../output.ts';
 
 export default async function down(): Promise<Result> {
   const stopped = await stopEngine();
-  const underWay = listAllRecords().filter((record) => !isAtRest(record)).length;
+  const underWay = repositoryKeys()
+    .flatMap(recordsUnderWay)
+    .filter((record) => !isAtRest(record)).length;
   const rest =
     underWay > 0
       ? `\n${counted(underWay, 'story is', 'stories are')} under way. Live runs finish by themselves, and the rest waits for: handrail up`

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { findRepository } from '../../activities/git/repository.ts';
+import { readBoard } from '../../activities/project/board.ts';
 import { listNotices, type Notice, removeNotice } from '../../activities/state/notices.ts';
-import { listRecords } from '../../activities/state/records.ts';
 import type { Repository } from '../../model/record.ts';
-import { nextCommand, openGate, statusOf, waitsForPerson } from '../../model/status.ts';
+
 import { storyPath } from '../../model/story.ts';
-import { elapsed, inert, oneLine } from '../../model/text.ts';
+import { elapsed, inert, inOrder } from '../../model/text.ts';
 import { indented, isLive, paint, type Result } from '../output.ts';
 import { canAsk } from '../people.ts';
 import { warnIfEngineStopped } from '../stopped-engine.ts';
@@ -19,27 +19,22 @@ export default async function inbox(flags: { clear?: boolean }, command?: Comman
 
 async function listInbox({ clear }: { clear?: boolean }): Promise<Result> {
   const repository = await findRepository();
-  const records = listRecords(repository.key);
-  warnIfEngineStopped(records);
-  const waiting = records
-    .filter(waitsForPerson)
-    .map((record) => ({ record, since: (record.hold ?? openGate(record))?.since ?? '' }))
-    .sort((a, b) => a.since.localeCompare(b.since));
-
-  const items = waiting.map(({ record, since }) => {
-    const { story, title, status, reason, notes } = statusOf(record);
-    return [
-      `${paint('bold', story)}: ${paintStatus(status)} for ${elapsed(Date.now() - Date.parse(since))}`,
-      ...[title, reason ?? [], notes].flat().map((line) => oneLine(line, 300)),
-      nextCommand(record),
-    ].join('\n  ');
-  });
+  const { open } = await readBoard(repository);
+  warnIfEngineStopped(open);
+  const waiting = open
+    .flatMap(({ status, waits }) => (waits ? { status, ...waits } : []))
+    .sort((a, b) => inOrder(a.since, b.since));
+  const items = waiting.map(({ status: { story, status }, since, lines }) =>
+    [`${paint('bold', story)}: ${paintStatus(status)} for ${elapsed(Date.now() - Date.parse(since))}`, ...lines].join(
+      '\n  ',
+    ),
+  );
   const notices = await noticesIn(repository);
   const reports = notices.filter(({ kind }) => kind === 'report');
   if (clear) for (const { id } of reports) removeNotice(repository.key, id);
   const hint = reports.length > 0 && !clear ? 'To clear the reports: handrail inbox --clear' : [];
   return {
-    json: [...waiting.map(({ record }) => statusOf(record)), ...notices],
+    json: [...waiting.map(({ status }) => status), ...notices],
     text: [items, notices.map(describeNotice), hint].flat().join('\n\n') || 'Nothing waits for you.',
   };
 }

@@ -1,15 +1,15 @@
 import { findRepository } from '../../activities/git/repository.ts';
 import { haltedSince } from '../../activities/limits/halt.ts';
-import { allStories, type Known, oneStory } from '../../activities/project/statuses.ts';
+import { allRows, type Board, readBoard } from '../../activities/project/board.ts';
+import { oneStory } from '../../activities/project/statuses.ts';
 import { HandrailError } from '../../model/errors.ts';
+import { type Row, rowOf } from '../../model/listing.ts';
 import { counted, oneLine } from '../../model/text.ts';
 import { type Result, say } from '../output.ts';
 import { warnIfEngineStopped } from '../stopped-engine.ts';
 import { storyIdsFor } from '../story-ids.ts';
 import { nextSteps, report } from '../views/report.ts';
-import { storyTable } from '../views/story-table.ts';
-
-const ENDED_SHOWN = 5;
+import { rowTable, storyTable } from '../views/story-table.ts';
 
 export default async function status(
   name: string | undefined,
@@ -21,28 +21,39 @@ export default async function status(
   if (work) return (await import('../status-work.ts')).statusOfWork(repository);
   if (digest) return (await import('../status-digest.ts')).digest(repository);
   const [id] = await storyIdsFor(repository, name === undefined ? [] : [name]);
-  const stories = id === undefined ? await allStories(repository) : [await oneStory(repository, id)];
-  warnIfEngineStopped(stories.flatMap(({ record }) => record ?? []));
-  if (haltedSince()) say('Handrail is halted. To go on: handrail resume');
-  const [first] = stories;
-  if (name === undefined || !first) return { json: stories.map((story) => story.status), text: overview(stories) };
+  if (id === undefined) return overview(await readBoard(repository));
+  const story = await oneStory(repository, id);
+  warnOfStandstill([rowOf(story)]);
+  const { record, status } = story;
   return {
-    json: first.status,
-    text: first.record
-      ? `${report(first.record)}\n\n${nextSteps(first.record)}`
-      : [storyTable(stories), first.status.pr?.url ?? [], first.status.notes]
-          .flat()
-          .map((line, index) => (index ? oneLine(line, 300) : line))
-          .join('\n'),
+    json: status,
+    text: record
+      ? `${report(record)}\n\n${nextSteps(record)}`
+      : [storyTable([story]), ...[status.pr?.url ?? [], status.notes].flat().map((line) => oneLine(line, 300))].join(
+          '\n',
+        ),
   };
 }
 
-function overview(stories: Known[]): string {
-  const hasEnded = ({ status }: Known) => status.status === 'shipped' || status.status === 'cancelled';
-  const endedAt = ({ record }: Known) => record?.ending?.at ?? '';
-  const ended = stories.filter(hasEnded).sort((a, b) => endedAt(b).localeCompare(endedAt(a)));
-  const older = ended.length - ENDED_SHOWN;
+function warnOfStandstill(rows: readonly Row[]): void {
+  warnIfEngineStopped(rows);
+  if (haltedSince()) say('Handrail is halted. To go on: handrail resume');
+}
+
+function overview(board: Board): Result {
+  const { open, lastEnded, endedCount } = board;
+  warnOfStandstill(open);
+  const older = endedCount - lastEnded.length;
   const rest = older > 0 ? `\n… and ${counted(older, 'older story', 'older stories')}: handrail story list` : '';
-  const shown = [...stories.filter((story) => !hasEnded(story)), ...ended.slice(0, ENDED_SHOWN)];
-  return storyTable(shown) + rest || 'There are no stories yet. Start one with: handrail build --goal "what you want"';
+  return {
+    get json() {
+      return allRows(board).map(({ status }) => status);
+    },
+    get text() {
+      return (
+        rowTable([...open, ...lastEnded]) + rest ||
+        'There are no stories yet. Start one with: handrail build --goal "what you want"'
+      );
+    },
+  };
 }

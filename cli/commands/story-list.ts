@@ -1,7 +1,7 @@
 import { findRepository } from '../../activities/git/repository.ts';
-import { allStories } from '../../activities/project/statuses.ts';
+import { allRows, readBoard } from '../../activities/project/board.ts';
 import type { Result } from '../output.ts';
-import { nextUpTable, storyTable } from '../views/story-table.ts';
+import { nextUpTable, rowTable } from '../views/story-table.ts';
 
 export default async function storyList({ next }: { next?: boolean }): Promise<Result> {
   const repository = await findRepository();
@@ -9,9 +9,11 @@ export default async function storyList({ next }: { next?: boolean }): Promise<R
     const open = await (await import('../../activities/project/next-up.ts')).nextUp(repository);
     return { json: open, text: nextUpTable(open) || 'No story is Ready. Write one with: handrail story new "Title"' };
   }
-  const stories = await allStories(repository);
+  const rows = allRows(await readBoard(repository));
   return {
-    json: stories.map(({ status }) => status),
-    text: storyTable(stories) || 'There are no stories yet. Write one with: handrail story new "Title"',
+    json: rows.map(({ status }) => status),
+    get text() {
+      return rowTable(rows) || 'There are no stories yet. Write one with: handrail story new "Title"';
+    },
   };
 }

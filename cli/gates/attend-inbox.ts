@@ -1,5 +1,5 @@
 import { findRepository } from '../../activities/git/repository.ts';
-import { listRecords } from '../../activities/state/records.ts';
+import { recordsUnderWay } from '../../activities/state/records.ts';
 import type { StoryRecord } from '../../model/record.ts';
 import { openGate } from '../../model/status.ts';
 import { oneLine } from '../../model/text.ts';
@@ -10,7 +10,7 @@ import { attendGate } from './attend.ts';
 /** Prints the list, then lets the person open one gate after another. */
 export async function attendInbox(listing: Result): Promise<Result> {
   const { key } = await findRepository();
-  const waiting = () => listRecords(key).filter(openGate);
+  const waiting = () => recordsUnderWay(key).filter(openGate);
   if (waiting().length === 0) return listing;
   process.stdout.write(`${listing.text}\n\n`);
   for (let records = waiting(); records.length > 0; records = waiting()) {

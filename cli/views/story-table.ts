@@ -1,6 +1,6 @@
-import type { Known } from '../../activities/project/statuses.ts';
-import { describeCost } from '../../model/spend.ts';
-import { type Status, spendOf } from '../../model/status.ts';
+import { type Known, type Row, rowOf } from '../../model/listing.ts';
+
+import type { Status } from '../../model/status.ts';
 import { oneLine } from '../../model/text.ts';
 import { paint, table } from '../output.ts';
 
@@ -9,21 +9,11 @@ export function paintStatus(status: Status): string {
   return status === 'capped' || status === 'failed' ? paint('red', status) : status;
 }
 
-/** A line a story, which says what is most use: why it is stuck, else its title. */
-export function storyTable(stories: readonly Known[]): string {
-  return table(
-    stories.map(({ status, record }) => [
-      oneLine(status.story),
-      paintStatus(status.status),
-      record ? describeCost(spendOf(record)) : '',
-      oneLine(
-        (!record?.ending && record?.github?.pr?.trouble) ||
-          ((record?.hold?.kind === 'chat' ? undefined : status.reason) ?? status.title),
-        160,
-      ),
-    ]),
-  );
+export function rowTable(rows: readonly Row[]): string {
+  return table(rows.map(({ status, cells }) => [cells[0], paintStatus(status.status), cells[1], cells[2]]));
 }
+
+export const storyTable = (stories: readonly Known[]) => rowTable(stories.map(rowOf));
 
 export function nextUpTable(
   stories: readonly { story: string; priority: string | null; status: Status; title: string }[],

@@ -1,4 +1,5 @@
 import type { LedgerEntry } from '../ledger.ts';
+import { inOrder } from '../text.ts';
 
 type Of<Type> = Extract<LedgerEntry, { type: Type }>;
 
@@ -67,7 +68,7 @@ export function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => str
     groups.set(keyOf(item), group);
     group.push(item);
   }
-  return [...groups].sort(([a], [b]) => a.localeCompare(b)).map(([, group]) => group);
+  return [...groups].sort(([a], [b]) => inOrder(a, b)).map(([, group]) => group);
 }
 
 export function median(numbers: readonly number[]): number | null {
