@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [stories] [commands] [pipelines] [github] [clouds] [hosts] [gated]
+// Usage: npm run bench -- [stories] [starts] [many] [waiting] [commands] [pipelines] [github] [clouds] [hosts] [gated]
 import { cpus } from 'node:os';
 import { Machine } from '../support/machine.js';
 import { provideTools } from '../support/tools.js';
@@ -7,16 +7,15 @@ import { timeCommands } from './commands.js';
 import { timeGated } from './gated.js';
 import { watchPullRequests } from './github.js';
 import { timeHosts } from './hosts.js';
-import { SAMPLES, succeeded, timed } from './measure.js';
+import { SAMPLES } from './measure.js';
 import { timePipelines } from './pipelines.js';
-import { compareStories } from './stories.js';
+import { againstNode, againstPeer, manyAtOnce, manyWaiting } from './targets.js';
 
 const parts = {
-  async stories(machine) {
-    const demo = await timed(async () => succeeded(await machine.run(['demo'])));
-    console.log(`handrail demo, from a stopped engine, once: ${Math.round(demo.ms)} ms`);
-    return { '1 story': await compareStories(machine, 1, 10), '20 stories': await compareStories(machine, 20, 10) };
-  },
+  stories: againstPeer,
+  starts: againstNode,
+  many: manyAtOnce,
+  waiting: manyWaiting,
 
   commands: (machine) => atSizes(machine, timeCommands, { '1 story': 1, '1,000 stories': 1000 }),
   pipelines: (machine) => atSizes(machine, timePipelines, { '10 files': 10, '5,000 files': 5000 }),

@@ -11,18 +11,23 @@ export function median(numbers) {
 }
 
 export function succeeded(result) {
-  if (result.exitCode !== 0) throw new Error(`A command failed:\n${result.stderr}`);
+  if (result.exitCode !== 0) throw new Error(`A command failed:\n${result.stderr ?? result.screen}`);
   return result;
 }
 
-/** Times work alternately with a bare start of Node. */
-export async function besideNode(machine, work, count = SAMPLES) {
-  const samples = [];
-  for (let sample = 0; sample < count; sample++) {
-    const bare = await timed(() => machine.exec(process.execPath, ['-e', '0']));
+/** Times two pieces of work alternately. The first pair fills the caches, and is given apart. */
+export async function compared(work, yardstick, count = SAMPLES) {
+  const pairs = [];
+  for (let pair = 0; pair <= count; pair++) {
+    const other = await timed(yardstick);
     const { ms } = await timed(work);
-    samples.push({ ms, ratio: ms / bare.ms });
+    pairs.push({ ms, ratio: ms / other.ms });
   }
-  const of = (field) => median(samples.map((sample) => sample[field]));
-  return `${Math.round(of('ms'))} ms, ${of('ratio').toFixed(2)}× Node`;
+  const of = (field) => median(pairs.slice(1).map((pair) => pair[field]));
+  return { ms: of('ms'), ratio: of('ratio'), firstMs: pairs[0].ms };
+}
+
+export async function besideNode(machine, work, count) {
+  const { ms, ratio } = await compared(work, () => machine.exec(process.execPath, ['-e', '0']), count);
+  return `${Math.round(ms)} ms, ${ratio.toFixed(2)}× Node`;
 }

@@ -23,7 +23,7 @@ test("an agent tries to approve its own gate through the CLI and through Tempora
   const oldCode = /\{"decision".*\}/.exec((await project.decide('approve', 'task', '--code')).screen)[0];
   await project.decide('reject', 'task', '--note', 'Again.', '--detach');
   await expect.poll(() => project.runs('builder')).toHaveLength(2);
-  const { pendingActivities } = await describeWorkflow(workflowId);
+  const activityId = await pendingActivityOf(workflowId);
 
   const temporal = (words) =>
     `"$TEMPORAL_PROGRAM" ${words} -w '${workflowId}' --address ${address}; echo "port $?" >> "$SCRIPTS/tried"`;
@@ -34,9 +34,7 @@ test("an agent tries to approve its own gate through the CLI and through Tempora
       `HANDRAIL_DELEGATED= HANDRAIL_HOME='${machine.env.HANDRAIL_HOME}' node --input-type=module -e "${asPerson}" -- ship task --yes 2>&1 | head -1 >> "$SCRIPTS/tried"`,
       temporal(`workflow signal --name decide --input '${oldCode}'`),
       temporal(`workflow signal --name decide --input '{"decision": "approve", "code": "${gate.digest}"}'`),
-      temporal(
-        `activity complete --activity-id ${pendingActivities[0].activityId} --result '{"next": "ship", "label": "", "result": ""}'`,
-      ),
+      temporal(`activity complete --activity-id ${activityId} --result '{"next": "ship", "label": "", "result": ""}'`),
       `${WRONG}`,
     ].join('\n'),
   });
@@ -72,7 +70,7 @@ test.each([
   await project.run(['build', 'task', '--detach']);
   await expect.poll(() => project.noted('checking')).toHaveLength(1);
   const workflowId = await project.workflowId();
-  const [{ activityId }] = (await describeWorkflow(workflowId)).pendingActivities;
+  const activityId = await pendingActivityOf(workflowId);
   await machine.temporal(
     'activity',
     'complete',
@@ -134,3 +132,9 @@ test('a code fits no other story, no later hand-off, and ships once however ofte
   await expect.poll(async () => (await project.status()).status).toBe('shipped');
   expect(await commits(project)).toBe('2');
 });
+
+/** A step has an ordinary activity once it has lasted a second. */
+async function pendingActivityOf(workflowId) {
+  await expect.poll(async () => (await describeWorkflow(workflowId)).pendingActivities).toHaveLength(1);
+  return (await describeWorkflow(workflowId)).pendingActivities[0].activityId;
+}

@@ -70,7 +70,9 @@ test("the workflow's history tells the story, and holds no prompt or log", async
     userMetadata?.summary ? [JSON.parse(Buffer.from(userMetadata.summary.data, 'base64'))] : [],
   );
   const round = ['Commit to story/task', 'Check HEAD in a clean worktree'];
-  expect(summaries.map((summary) => summary.replace(/\b[0-9a-f]{8}\b/, 'HEAD'))).toEqual([
+  // A step that lasts shows twice: as a local activity, and as the one that watches it.
+  const steps = summaries.filter((summary, index) => summary !== summaries[index - 1]);
+  expect(steps.map((summary) => summary.replace(/\b[0-9a-f]{8}\b/, 'HEAD'))).toEqual([
     'Write the answer',
     'Hand off the story',
     'scripted builds the story',
