@@ -10,6 +10,7 @@ const IN_HOME =
 
 const ON_MACOS = [
   'Application Support/handrail',
+  'Application Support/temporalio',
   'Application Support/Google/Chrome',
   'Application Support/Firefox',
   'Cookies',
@@ -20,7 +21,8 @@ const IN_CONFIG =
   fish google-chrome chromium`.split(/\s+/);
 
 const NAMED_BY = `SSH_AUTH_SOCK GNUPGHOME GH_CONFIG_DIR AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE AZURE_CONFIG_DIR
-  CLOUDSDK_CONFIG GOOGLE_APPLICATION_CREDENTIALS KUBECONFIG DOCKER_CONFIG NETRC`.split(/\s+/);
+  CLOUDSDK_CONFIG GOOGLE_APPLICATION_CREDENTIALS KUBECONFIG DOCKER_CONFIG NETRC
+  TEMPORAL_CONFIG_FILE TEMPORAL_TLS_CLIENT_KEY_PATH`.split(/\s+/);
 
 /** Where this user's keys and credentials may be. */
 export function credentialPaths(env: Variables): string[] {

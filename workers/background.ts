@@ -12,6 +12,7 @@ export interface Background {
   process: ProcessIdentity;
   /** Resolves to false if the process ends, or takes a minute, before `isReady` holds. */
   becomes(isReady: () => boolean | Promise<boolean>): Promise<boolean>;
+  exitCode(): number | null;
 }
 
 /** Starts a process that outlives this one. The log of its previous start is kept beside the new one. */
@@ -26,6 +27,7 @@ export async function startInBackground(argv: string[], log: string, env: NodeJS
   child.unref();
   return {
     process: identify(child.pid as number),
+    exitCode: () => child.exitCode,
     async becomes(isReady) {
       const deadline = performance.now() + START_LIMIT_MS;
       while (child.exitCode === null && child.signalCode === null && performance.now() < deadline) {

@@ -10,7 +10,12 @@ export const engineFiles = {
   database: inHome('engine', 'temporal.db'),
   serverLog: inHome('engine', 'server.log'),
   workerLog: inHome('engine', 'worker.log'),
+  /** What a background worker and its keeper print: why it did not start, or crashed. */
+  workerOutput: inHome('engine', 'worker.out'),
 };
+
+/** A log is rotated at this size. */
+export const LOG_BYTES = 5 * 1024 * 1024;
 
 /** The embedded server. It outlasts the process, so that a home keeps its ports and its program. */
 export interface ServerState {
@@ -29,6 +34,8 @@ export interface WorkerState {
   isEmbedded: boolean;
   /** It is the process of a `handrail worker` command. */
   isForeground: boolean;
+  /** Where it serves metrics. A worker that takes its place does so too. */
+  metrics?: string;
   /** Where it takes requests from the CLI, and the secret that they must carry. */
   port: number;
   token: string;
@@ -47,6 +54,12 @@ export function addressOf({ port }: ServerState): string {
 
 export function usesCluster(): boolean {
   return Boolean(process.env.TEMPORAL_ADDRESS || process.env.TEMPORAL_PROFILE);
+}
+
+/** Temporal's own variables, and the folder that their relative paths start from. */
+export function clusterVariables(): Record<string, string> {
+  if (!usesCluster()) return {};
+  return { HANDRAIL_STARTED_IN: process.cwd(), ...pick(process.env, ['TEMPORAL_*', 'HANDRAIL_STARTED_IN']) };
 }
 
 export interface Engine {
@@ -77,11 +90,11 @@ export function workflowPage({ ui }: Engine, workflowId?: string): string | null
 
 /** The worker serves every repository for days, so it takes no key or marker from the command that started it. */
 export function workerEnvironment(): Record<string, string> {
-  const cluster = usesCluster() ? pick(process.env, ['TEMPORAL_*']) : {};
   return {
     ...gitEnvironment(process.env),
-    ...pick(process.env, ['HANDRAIL_TEMPORAL_CLI']),
-    ...cluster,
+    HANDRAIL_METRICS: readWorkerState()?.metrics ?? '',
+    ...pick(process.env, ['HANDRAIL_TEMPORAL_CLI', 'HANDRAIL_METRICS']),
+    ...clusterVariables(),
     HANDRAIL_HOME: home,
   };
 }

@@ -1,11 +1,12 @@
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { terminate } from '../activities/runner/identity.ts';
 import { logTail } from '../activities/runner/run-folder.ts';
 import { remove } from '../activities/state/files.ts';
 import { withLock } from '../activities/state/lock.ts';
 import { watchUntil } from '../activities/state/watch.ts';
-import { HandrailError } from '../model/errors.ts';
+import { EXIT, HandrailError } from '../model/errors.ts';
 import { startInBackground } from './background.ts';
 import type { Say } from './engine.ts';
 import {
@@ -19,20 +20,24 @@ import {
   usesCluster,
   workerEnvironment,
 } from './engine-state.ts';
+import { metricsAddress } from './metrics-address.ts';
 import { ensureServer } from './server.ts';
 import { isSuitable, requireCompatible, suitableEngine } from './suitability.ts';
 
 const STOP_GRACE_MS = 5000;
+const REVIVAL_MS = 3000;
 
 const workerProgram = new URL('worker.js', import.meta.url);
 
 /** Starts whichever part of the engine is not running. Commands that race here get the same engine. */
-export function startEngine(say: Say, isUnwanted = () => false): Promise<Engine> {
+export async function startEngine(say: Say, isUnwanted = () => false): Promise<Engine> {
+  await waitForKeeper();
   return withLock('engine', async () => {
     const already = suitableEngine();
     if (already) return already;
     if (isUnwanted())
       throw new HandrailError('blocked', 'The engine was stopped. Nothing is lost.', 'To go on, run: handrail up');
+    requireSettings();
     say('Starting the engine…');
     const hadServer = usesCluster() || ifRunning(readServerState());
     const server = usesCluster() ? undefined : await ensureServer(say);
@@ -40,15 +45,14 @@ export function startEngine(say: Say, isUnwanted = () => false): Promise<Engine>
     const isKept = old?.isForeground && isSuitable(old) && server && old.address === addressOf(server);
     // One that lost its server has nothing to finish gracefully.
     if (old && !isKept) await terminate(old.process, hadServer ? STOP_GRACE_MS : 0);
-    if (!isKept) await startWorker();
+    const exitCode = isKept ? null : await startWorker();
 
     const engine = runningEngine();
     if (engine) return engine;
-    throw new HandrailError(
-      'outside',
-      `The worker did not start: ${logTail(engineFiles.workerLog, 8)}`,
-      usesCluster() ? 'Check the cluster and your TEMPORAL_ variables, then run: handrail up' : 'Run: handrail doctor',
-    );
+    const lines = logTail(engineFiles.workerOutput, 8).split('\n');
+    // A worker that gave up by itself has said what to do next.
+    const next = (exitCode === EXIT.outside && lines.pop()) || 'Run: handrail doctor';
+    throw new HandrailError('outside', `The worker did not start: ${lines.join('\n')}`, next);
   });
 }
 
@@ -62,6 +66,7 @@ export function becomeWorker(say: Say): Promise<Engine> {
   return withLock('engine', async () => {
     const old = ifRunning(readWorkerState());
     if (old) requireCompatible(old);
+    requireSettings();
     if (!usesCluster()) await ensureServer(say);
     if (old) await terminate(old.process, STOP_GRACE_MS);
     // Without its file, a worker counts as stopped on purpose, and is not brought back.
@@ -81,11 +86,32 @@ export function stopEngine(): Promise<boolean> {
   });
 }
 
-async function startWorker(): Promise<void> {
+/** Returns the exit code of a worker that ended before it was ready. */
+async function startWorker(): Promise<number | null> {
   const worker = await startInBackground(
     [process.execPath, fileURLToPath(workerProgram)],
-    engineFiles.workerLog,
+    engineFiles.workerOutput,
     workerEnvironment(),
   );
   await worker.becomes(() => ifRunning(readWorkerState()) !== undefined);
+  return worker.exitCode();
+}
+
+/** Refuses before a running worker is replaced, so that a mistake changes nothing. */
+function requireSettings(): void {
+  metricsAddress();
+  const last = readWorkerState();
+  if (!last || last.isEmbedded || usesCluster()) return;
+  throw new HandrailError(
+    'blocked',
+    `This state folder's worker must be started again on ${last.address} (namespace ${last.namespace}), and no TEMPORAL_ variable names that cluster.`,
+    'Set them, then run: handrail up. To move to the embedded server, run: handrail down && handrail up',
+  );
+}
+
+/** A worker that has just died is on its way back, with the cluster's settings that this command lacks. */
+async function waitForKeeper(): Promise<void> {
+  const isAway = () => readWorkerState()?.isEmbedded === false && !runningEngine();
+  const deadline = performance.now() + REVIVAL_MS;
+  while (!usesCluster() && isAway() && performance.now() < deadline) await sleep(50);
 }

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@temporalio/client';
-import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
+import { Worker } from '@temporalio/worker';
 import { attempts } from '../activities/heartbeat.ts';
 import * as activities from '../activities/index.ts';
 import { sendQueuedPages } from '../activities/pages/outbox.ts';
@@ -23,21 +23,30 @@ import { thisBuild } from './build-info.ts';
 import { connectToCluster, keepHistories } from './cluster.ts';
 import { engineFiles, type WorkerState } from './engine-state.ts';
 import { gitHubWatcher } from './github-watcher.ts';
+import { log, startLog, withoutSecrets } from './log.ts';
 import { loopSchedules } from './loop-schedules.ts';
 import { keepLoops } from './loops.ts';
+import { metricsAddress } from './metrics-address.ts';
+import { boundRawOutput } from './raw-output.ts';
 import { keepRelations } from './relations.ts';
 import { serveRequests } from './request-server.ts';
 import { requestsFor } from './requests.ts';
+import { installRuntime } from './runtime.ts';
 import { storyWorkflows } from './story-workflows.ts';
 import { watchOverEngine } from './watchdog.ts';
 
 const SHUTDOWN_LIMIT_MS = 1500;
 const OVERDUE_MS = 1500;
 
+const isForeground = process.argv[1] !== fileURLToPath(import.meta.url);
+
 async function main(): Promise<void> {
   if (!tryLock('worker')) throw new HandrailError('blocked', 'Another worker serves this state folder.', '');
   spawnThroughKeeper();
-  Runtime.install({ logger: new DefaultLogger('WARN'), shutdownSignals: [] });
+  startLog({ isForeground });
+  boundRawOutput();
+  const metrics = metricsAddress();
+  installRuntime(metrics);
   const { connection, ...cluster } = await connectToCluster();
   const { namespace } = cluster;
   const taskQueue = `handrail-${homeId()}`;
@@ -71,17 +80,17 @@ async function main(): Promise<void> {
   const requests = requestsFor(client, taskQueue, workflows, watcher, loops);
   const token = randomBytes(24).toString('hex');
   const port = await serveRequests(requests, token);
-  const isForeground = process.argv[1] !== fileURLToPath(import.meta.url);
   const state: WorkerState = {
     process: identify(process.pid),
     build: thisBuild,
     ...cluster,
     isForeground,
+    metrics,
     port,
     token,
   };
   writeJson(engineFiles.worker, state);
-  console.error(`Worker ${process.pid} serves ${taskQueue} on ${cluster.address}.`);
+  log('info', `Worker ${process.pid} serves ${taskQueue} on ${cluster.address}.`);
 
   for (const signal of ['SIGINT', 'SIGTERM'] as const) {
     process.on(signal, () => {
@@ -127,7 +136,10 @@ process.on('uncaughtException', (error) => console.error(error));
 main().then(
   () => process.exit(),
   (error: unknown) => {
-    console.error(messageOf(error));
-    process.exit(EXIT[error instanceof HandrailError ? error.kind : 'outside']);
+    console.error(error);
+    const { kind, message, next } =
+      error instanceof HandrailError ? error : new HandrailError('outside', messageOf(error), 'Run: handrail doctor');
+    process.stderr.write(withoutSecrets(`${message}\n${next}\n`));
+    process.exit(EXIT[kind]);
   },
 );

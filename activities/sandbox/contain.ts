@@ -25,6 +25,9 @@ export interface Access {
   agentState?: Policy['agentState'];
 }
 
+/** The worker's own keys, which the command that began a story may not know of. */
+export const hiddenFromRuns = new Set<string>();
+
 type Launch = Pick<RunSpec, 'argv' | 'cwd' | 'env' | 'signIns' | 'scratch'>;
 
 /** How to start a program so that it can write only its worktree, and cannot see the user's credentials. */
@@ -98,7 +101,7 @@ function policyFor(
 
   const pathsOf = ({ folder, beside }: AgentState) => [folder, beside ?? []].flat();
   const agents = Object.values(programAdapters).flatMap((adapter) => adapter.state(env).flatMap(pathsOf));
-  const hidden = [...sandbox.hidden, ...agents, stateFolder];
+  const hidden = [...sandbox.hidden, ...hiddenFromRuns, ...agents, stateFolder];
   const absolute = (text: string) =>
     text.startsWith('/') ? text.split(':') : (text.match(/(?<![\w.}])\/[^\s'";|&)]+/g) ?? []);
   return {

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { Context } from '@temporalio/activity';
 import { HandrailError, messageOf } from '../../model/errors.ts';
 import { Held, holdAfter, isShort, stillHolds } from '../../model/hold.ts';
@@ -56,15 +57,18 @@ export async function takeStep(ref: StoryRef, step: Step, work: Work): Promise<P
   return record.ending ? { ...ENDED, result: record.latest } : positionOf(record, Date.now());
 }
 
-/** Notes in the worker's log what it is in the middle of. */
+type Taken = { story: string; step: string };
+export const steps = new EventEmitter<{ begins: [Taken]; ends: [Taken & { ms: number }] }>();
+
+/** Tells the worker's log and metrics what it is in the middle of. */
 export async function logged<Value>(
   { story }: { story: string },
   step: string,
   work: () => Promise<Value>,
 ): Promise<Value> {
-  const note = (event: string) => console.error(`${new Date().toISOString()} ${story} ${step} ${event}`);
-  note('begins');
-  return work().finally(() => note('ends'));
+  const began = performance.now();
+  steps.emit('begins', { story, step });
+  return work().finally(() => steps.emit('ends', { story, step, ms: Math.round(performance.now() - began) }));
 }
 
 async function attempt(story: LiveStory, work: Work): Promise<void> {

@@ -109,12 +109,18 @@ function hasEnded({ env }, story) {
 }
 
 function stepsInLog(machine) {
-  const lines = readLog(machine, 'worker.log').matchAll(/^(\S+Z) (\S+) (\S+) (begins|ends)$/gm);
-  return [...lines].map(([, at, lane, step, event]) => ({
-    at: Date.parse(at),
-    lane,
-    story: lane.split('/')[0],
-    step,
-    begins: event === 'begins',
-  }));
+  const current = readLog(machine, 'worker.log');
+  const log = current.includes(' serves handrail-') ? current : readLog(machine, 'worker.log.1') + current;
+  // The log outlasts a worker, and only the latest one's steps count.
+  const lines =
+    log.slice(log.lastIndexOf(' serves handrail-')).match(/^.*"message":"Step (?:begins|ends)\.".*\}$/gm) ?? [];
+  return lines
+    .map((line) => JSON.parse(line))
+    .map(({ time, story: lane, step, message }) => ({
+      at: Date.parse(time),
+      lane,
+      story: lane.split('/')[0],
+      step,
+      begins: message === 'Step begins.',
+    }));
 }

@@ -32,3 +32,9 @@ export function storedText({ env }, isLeftOut) {
     .map((path) => readFileSync(path, 'latin1'))
     .join('\n');
 }
+
+/** The lines of the worker's log. */
+export function workerLog({ env }) {
+  const lines = readFileSync(join(env.HANDRAIL_HOME, 'engine/worker.log'), 'utf8').split('\n');
+  return lines.slice(0, -1).map((line) => JSON.parse(line));
+}
