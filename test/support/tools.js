@@ -12,6 +12,10 @@ export async function provideTools() {
     (await which('shellcheck', { nothrow: true })) ??
     (await fromCondaForge('shellcheck', 'shellcheck')) ??
     'shellcheck';
+  process.env.HANDRAIL_TEST_COMPOSE =
+    (await which('docker-compose', { nothrow: true })) ??
+    (await fromCondaForge('docker-compose', 'docker-compose')) ??
+    'docker';
   if (process.platform === 'linux') process.env.HANDRAIL_TEST_BWRAP = await bubblewrap();
 }
 
