@@ -34,7 +34,6 @@ export async function loopTerms(repository: Repository, files: readonly LoopFile
     config.notify.webhook_env ?? '',
     'GITHUB_API_URL',
     'HANDRAIL_TEMPORAL_CLI',
-    'TEMPORAL_*',
     'AGENT_LOOP_*',
   ];
   const commandEnv = {

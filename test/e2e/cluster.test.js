@@ -61,6 +61,10 @@ test('an API key reaches the cluster, and no output, file or agent', async () =>
   expect(doctor.stdout).toContain(door.address);
   expect(project.noted('read')).toContain('HANDRAIL_ROLE=builder');
 
+  project.write({ 'loops/list.toml': 'command = ["story", "list"]\ncron = "0 4 29 2 *"\nagent = false' });
+  expect((await project.terminal(['loops', 'apply', '--yes'], { env }).exited).exitCode).toBe(0);
+  expect((await project.run(['loops', 'run', 'list'])).exitCode).toBe(0);
+
   door.close();
   await expect.poll(() => workerLog(machine)).toContainEqual(expect.objectContaining({ sdkComponent: 'core' }));
   expect(JSON.stringify([started, built, doctor, project.noted('read')])).not.toContain(KEY);
