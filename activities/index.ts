@@ -41,3 +41,4 @@ export { hooks } from './story/hooks.ts';
 export { openRound, setUp } from './story/open.ts';
 export { review } from './story/review.ts';
 export { ship } from './story/ship.ts';
+export { answerTeammate } from './team/answer.ts';

@@ -4,11 +4,12 @@ import { readLedger } from '../activities/ledger/read.ts';
 import { writeJson } from '../activities/state/files.ts';
 import { homeKey } from '../activities/state/home.ts';
 import { answerPath, readRecord } from '../activities/state/records.ts';
+import type { Route } from '../model/cloud.ts';
 import { gitEnvironment } from '../model/environment.ts';
 import { EXIT, HandrailError } from '../model/errors.ts';
 import { codeFor } from '../model/gate.ts';
 import { latest } from '../model/ledger.ts';
-import { type Answer, type Decision, type Gate, refOf, type StoryRecord } from '../model/record.ts';
+import { type Answer, type Decision, type Gate, isAway, refOf, type StoryRecord } from '../model/record.ts';
 import { redact } from '../model/secrets.ts';
 import { isAtRest, latestCommit, nextCommand, openGate, statusOf } from '../model/status.ts';
 import { listed, shortCommit } from '../model/text.ts';
@@ -31,6 +32,10 @@ export interface Choice extends DecisionFlags, Pick<Answer, 'note' | 'mine' | 't
   isShown?: boolean;
   decision: Decision;
   question: string;
+  /** For a story on another home, which works out the terms. */
+  route?: Route;
+  /** A teammate who decided it elsewhere. */
+  by?: string;
 }
 
 export function requireGate(record: StoryRecord): Gate {
@@ -69,11 +74,10 @@ export async function showAndAsk(
 
 export async function answerFor(
   record: StoryRecord,
-  { note = '', mine, terms, supersede }: Pick<Choice, 'note' | 'mine' | 'terms' | 'supersede'>,
+  { note = '', mine, terms, supersede, by }: Omit<Choice, 'decision' | 'question'>,
 ): Promise<Answer> {
-  const by = await personsName(record.repository.root);
   return {
-    by,
+    by: by ?? (await personsName(record.repository.root)),
     githubToken: terms ? undefined : await renewedToken(record),
     gitEnv: gitEnvironment(process.env),
     note: redact(note.trim(), terms?.secrets) || undefined,
@@ -85,8 +89,17 @@ export async function answerFor(
 
 /** Shows what is being decided, asks, and returns the signal. Its code fits only the gate that was shown. */
 export async function signDecision(record: StoryRecord, choice: Choice) {
-  const { decision } = choice;
   await showAndAsk(record, choice);
+  return sign(record, choice);
+}
+
+export async function sendDecision(record: StoryRecord, choice: Choice): Promise<void> {
+  if (isAway(record)) await (await import('./team/decide.ts')).decideAway(record, choice);
+  else await askWorker('decide', { ref: refOf(record), ...(await sign(record, choice)) }, say);
+}
+
+async function sign(record: StoryRecord, choice: Choice) {
+  const { decision } = choice;
   const answer = await answerFor(record, choice);
   const now = readRecord(record.repository.key, record.story);
   if (now?.gates.length !== record.gates.length || openGate(now)?.digest !== openGate(record)?.digest)
@@ -97,7 +110,8 @@ export async function signDecision(record: StoryRecord, choice: Choice) {
 
 /** Answers the story's gate, and follows it until it rests again. */
 export async function decide(record: StoryRecord, choice: Choice): Promise<Result> {
-  await askWorker('decide', { ref: refOf(record), ...(await signDecision(record, choice)) }, say);
+  await showAndAsk(record, choice);
+  await sendDecision(record, choice);
   const gateIn = (now: StoryRecord) => now.gates[record.gates.length - 1];
   const until = (now: StoryRecord) =>
     Boolean(now.ending) ||
@@ -105,13 +119,14 @@ export async function decide(record: StoryRecord, choice: Choice): Promise<Resul
     Boolean(gateIn(now)?.overtaken) ||
     (Boolean(gateIn(now)?.decided) && (choice.detach || isAtRest(now)));
   const [after = record] = await follow([record], { until });
+  if (after.hold?.kind === 'home-gone') return storyResult(after);
   if (gateIn(after)?.decided?.decision !== choice.decision) throw overtaken(record);
 
   const result = storyResult(after);
   if (choice.decision !== 'approve' || gateIn(after)?.kind !== 'ship' || !isAtRest(after)) return result;
   // The report was shown just above.
   if (after.ending?.kind === 'shipped') {
-    const isHere = after.chat && (await (await import('./chat/at-gates.ts')).tidyAfterShipping(after));
+    const isHere = after.chat && !after.home && (await (await import('./chat/at-gates.ts')).tidyAfterShipping(after));
     return {
       ...result,
       text: (result.text.split('\n').at(-1) ?? '').replace(/ To have it here.*/, (hint) => (isHere ? '' : hint)),
@@ -122,6 +137,7 @@ export async function decide(record: StoryRecord, choice: Choice): Promise<Resul
 
 /** What has changed since the evidence in the report was gathered. */
 async function lastWords(record: StoryRecord, { mine, terms }: Pick<Answer, 'mine' | 'terms'>): Promise<string[]> {
+  if (record.home) return [];
   if (mine) {
     const worktree = poolOf(record.repository).find(({ path }) => path === record.worktree);
     const edits =
@@ -152,7 +168,7 @@ async function lastWords(record: StoryRecord, { mine, terms }: Pick<Answer, 'min
   ];
 }
 
-function overtaken({ story }: StoryRecord): HandrailError {
+export function overtaken({ story }: { story: string }): HandrailError {
   return new HandrailError(
     'blocked',
     `${story} moved on before your answer reached it.`,

@@ -3,7 +3,7 @@ import { watchUntil } from '../activities/state/watch.ts';
 import { EXIT, HandrailError } from '../model/errors.ts';
 import { errorKindOf } from '../model/hold.ts';
 import type { Known } from '../model/listing.ts';
-import type { StoryRecord } from '../model/record.ts';
+import { isAway, type StoryRecord } from '../model/record.ts';
 import { isAtRest, statusOf } from '../model/status.ts';
 import { runningEngine } from '../workers/engine-state.ts';
 import { type Result, say } from './output.ts';
@@ -31,21 +31,41 @@ export async function follow(
   };
   process.once('SIGINT', onInterrupt);
 
-  let records = initial;
+  const records = new Map(initial.map((record) => [record.story, record]));
+  const update = (changed: StoryRecord[]) => {
+    for (const record of changed) records.set(record.story, record);
+    progress.update([...records.values()]);
+  };
+  const away = initial.filter(isAway);
+  const here = initial.filter(({ home }) => !home);
   try {
-    return await watchUntil(recordsFolder(repository), async (changed) => {
-      const hasChanged = ({ story }: StoryRecord) => !changed || changed.has(`${story}.json`);
-      if (!records.some(hasChanged)) return undefined;
-      records = records.map((record) => (hasChanged(record) && readRecord(repository, record.story)) || record);
-      progress.update(records);
-      if (records.every(until)) return records;
-      if (!changed) await keepEngineUp();
-      return undefined;
-    });
+    await Promise.all([
+      here.length > 0 && followHere(repository, here, until, update),
+      away.length > 0 && import('./team/follow-away.ts').then(({ followAway }) => followAway(away, until, update)),
+    ]);
+    return [...records.values()];
   } finally {
     progress.end();
     process.off('SIGINT', onInterrupt);
   }
+}
+
+async function followHere(
+  repository: string,
+  initial: StoryRecord[],
+  until: (record: StoryRecord) => boolean,
+  onChange: (records: StoryRecord[]) => void,
+): Promise<void> {
+  let records = initial;
+  await watchUntil(recordsFolder(repository), async (changed) => {
+    const hasChanged = ({ story }: StoryRecord) => !changed || changed.has(`${story}.json`);
+    if (!records.some(hasChanged)) return undefined;
+    records = records.map((record) => (hasChanged(record) && readRecord(repository, record.story)) || record);
+    onChange(records);
+    if (records.every(until)) return records;
+    if (!changed) await keepEngineUp();
+    return undefined;
+  });
 }
 
 export async function keepEngineUp(): Promise<void> {

@@ -1,8 +1,7 @@
-import { reread } from '../activities/state/records.ts';
 import { describeAgent } from '../model/agent.ts';
 import { HandrailError } from '../model/errors.ts';
 import type { Hold } from '../model/hold.ts';
-import { refOf, type StoryRecord } from '../model/record.ts';
+import { isAway, refOf, type StoryRecord } from '../model/record.ts';
 import { askWorker } from '../workers/request-client.ts';
 import { answerFor, type Choice, showAndAsk } from './decision.ts';
 import { follow, storyResult } from './follow.ts';
@@ -26,7 +25,12 @@ export async function goOn(
     ...choice,
     question: `Stop waiting, and try now${choice.terms ? ` with ${describeAgent(choice.terms.builder)}` : ''}?`,
   });
-  await askWorker('goOn', { ref: refOf(record), answer: await answerFor(record, choice) }, say);
-  const now = reread(record);
-  return storyResult(choice.detach ? now : ((await follow([now]))[0] ?? now));
+  await endWait(record, choice);
+  const [now = record] = await follow([record], choice.detach ? { until: () => true, onChange: () => {} } : {});
+  return storyResult(now);
+}
+
+export async function endWait(record: StoryRecord, choice: Omit<Choice, 'decision' | 'question'>): Promise<void> {
+  if (isAway(record)) await (await import('./team/decide.ts')).goOnAway(record, choice);
+  else await askWorker('goOn', { ref: refOf(record), answer: await answerFor(record, choice) }, say);
 }

@@ -21,6 +21,7 @@ import type { Known } from '../model/listing.ts';
 import { type Repository, type RunEntry, refOf, type StoryRecord, type Terms } from '../model/record.ts';
 import { isAtRest, statusOf } from '../model/status.ts';
 import type { Story } from '../model/story.ts';
+import type { Moved } from '../model/team/requests.ts';
 import { shortCommit } from '../model/text.ts';
 import { askWorker } from '../workers/request-client.ts';
 import { requireLocal } from './delegation.ts';
@@ -32,7 +33,7 @@ import { termsOnRoute } from './story-terms.ts';
 
 export type Pipeline = 'single' | 'forge';
 
-interface Options extends DraftOptions {
+export interface BuildOptions extends DraftOptions {
   detach?: boolean;
   /** Runs made before the hand-off, which count toward its cost. */
   runs?: RunEntry[];
@@ -40,10 +41,16 @@ interface Options extends DraftOptions {
   /** Present if the one story is an epic. */
   epic?: Epic;
   gated?: { request?: string };
+  /** The stories that are taken from homes that have gone. */
+  moved?: Map<string, Moved>;
 }
 
 /** Starts the stories that are Ready and attaches to those under way. If one is refused, none starts. */
-export async function buildStories(repository: Repository, ids: string[], options: Options = {}): Promise<Known[]> {
+export async function buildStories(
+  repository: Repository,
+  ids: string[],
+  options: BuildOptions = {},
+): Promise<Known[]> {
   const [branches, ledger] = await Promise.all([listBranches(repository), readLedger(repository, ids)]);
   const plans = new Map<string, Plan>();
   for (const id of ids) {
@@ -100,7 +107,7 @@ export async function buildStories(repository: Repository, ids: string[], option
   });
 }
 
-async function prepare(repository: Repository, branches: Branches, starts: Start[], options: Options) {
+async function prepare(repository: Repository, branches: Branches, starts: Start[], options: BuildOptions) {
   requireNotHalted();
   const project = await loadProject(repository, branches);
   const { config, base, baseCommit } = project;
@@ -161,6 +168,8 @@ async function prepare(repository: Repository, branches: Branches, starts: Start
     const story = plan.story as Story;
     const builtBy = { epic: options.epic, forge: isForged(story) ? newForge() : undefined };
     const made = newHandOff({ ...origin, ...builtBy }, terms.get(story.id) as Terms, opening, new Date().toISOString());
+    const { by, note } = options.moved?.get(story.id) ?? {};
+    if (by) made.record.lifts.push({ kind: 'home-gone', by, note, at: made.record.startedAt });
     const earlier = made.record.chain && readRecord(repository.key, story.id);
     // The work that it goes on from holds the records that were approved for it.
     if (made.record.chain && earlier?.chain && branches.tips.get(earlier.branch) === origin.baseCommit)
@@ -180,14 +189,14 @@ function asEpic({ key }: Repository, start: Start, { tips }: Branches): Start {
   return { ...start, isEpic: true, goesOnFrom: start.goesOnFrom ?? joined };
 }
 
-function requireOutsideEpics({ key }: Repository, { id, epic }: Story, options: Options): void {
+function requireOutsideEpics({ key }: Repository, { id, epic }: Story, options: BuildOptions): void {
   const record = readRecord(key, epic ?? id);
   if (!record?.epic || options.epic || (epic && record.ending?.kind === 'shipped')) return;
   const message = epic ? `${id} is built on the branch of its epic, ${epic}.` : `${id} is an epic.`;
   throw new HandrailError('blocked', message, `Run: handrail epic ${record.story}`);
 }
 
-function ignoredFlags(plan: Plan, { route, pipeline }: Options): string[] {
+function ignoredFlags(plan: Plan, { route, pipeline }: BuildOptions): string[] {
   if (
     plan.action === 'attach' &&
     !plan.record.ending &&

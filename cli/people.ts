@@ -22,6 +22,11 @@ export function requirePerson(command: string): void {
   );
 }
 
+/** For a command that a person's script may run, and an agent may not. */
+export function requireNoAgent(command: string): void {
+  if (agentMarker()) requirePerson(command);
+}
+
 /** Anything but a yes is a no. */
 export async function confirm(message: string): Promise<boolean> {
   const prompts = await import('@clack/prompts');

@@ -8,6 +8,7 @@ import { declareEnvironments } from './program/environments.ts';
 import { declareHosts } from './program/hosts.ts';
 import { declareLoops } from './program/loops.ts';
 import { declareStories } from './program/stories.ts';
+import { declareTeam } from './program/team.ts';
 import { declareUpkeep } from './program/upkeep.ts';
 import { declareWatching } from './program/watching.ts';
 import { declareWork } from './program/work.ts';
@@ -20,6 +21,7 @@ const GROUPS = [
   declareLoops,
   declareEnvironments,
   declareHosts,
+  declareTeam,
   declareUpkeep,
 ];
 
@@ -35,7 +37,7 @@ export function createProgram(onResult: (result: Result, options: { json?: boole
 
   const add = (usage: string, description: string, load: Load, examples: string[] = [], parent = program) =>
     parent
-      .command(usage)
+      .command(usage, { hidden: description === '' })
       .description(description)
       .addHelpText(
         'after',

@@ -6,8 +6,10 @@ import { branchOnGitHub } from '../activities/project/branch-on-github.ts';
 import type { Plan, Start } from '../activities/project/plan.ts';
 import type { Project } from '../activities/project/project.ts';
 import { readRecord } from '../activities/state/records.ts';
+import { nameOnGitHub } from '../model/github/address.ts';
 import type { GitHubTerms, Repository } from '../model/record.ts';
 import { issueNumberOf, type Story } from '../model/story.ts';
+import type { Moved } from '../model/team/requests.ts';
 import { claimant } from './claimant.ts';
 import type { DraftOptions } from './draft.ts';
 import { freezeIssue } from './issue-story.ts';
@@ -19,7 +21,7 @@ export async function startOnGitHub(
   project: Project,
   branches: Branches,
   starts: readonly Start[],
-  options: DraftOptions & { admit(stories: Story[]): Promise<void> },
+  options: DraftOptions & { admit(stories: Story[]): Promise<void>; moved?: Map<string, Moved> },
 ): Promise<Plan[]> {
   const access = project.github as GitHubTerms;
   const remote = remoteOf(repository, access.remote, access);
@@ -28,7 +30,11 @@ export async function startOnGitHub(
   const claims = await claimStories(
     remote,
     me,
-    starts.map(({ id }) => ({ story: id, turn: earlier.get(id)?.nonce ?? '' })),
+    starts.map(({ id }) => ({
+      story: id,
+      turn: earlier.get(id)?.nonce ?? '',
+      takenFrom: options.moved?.get(id)?.from,
+    })),
   );
   // Another command here may have started one with the same claim.
   const release = (ids: string[]) =>
@@ -56,11 +62,18 @@ export async function startOnGitHub(
       handOff,
       ownLast,
       isEpic: start.isEpic,
+      movedWith: options.moved?.get(id)?.branch,
     });
     if ('shipped' in place) return { id, notices: [], action: 'none', status: place.shipped };
     const { goesOn, ...where } = place;
-    if (goesOn) say(`${id} has a pull request that was left open. It goes on from there: ${goesOn.url}`);
-    const github = { remote: remote.name, claim: claims.get(id) as string, issue: issueNumberOf(id), requests: [] };
+    if (goesOn?.url) say(`${id} has a pull request that was left open. It goes on from there: ${goesOn.url}`);
+    const github = {
+      origin: nameOnGitHub(access),
+      remote: remote.name,
+      claim: claims.get(id) as string,
+      issue: issueNumberOf(id),
+      requests: [],
+    };
     return { ...start, ...where, github, ...(goesOn && { goesOnFrom: goesOn.from, opening: 'pushed' }) };
   };
 

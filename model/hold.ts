@@ -11,7 +11,9 @@ export interface Hold {
     | 'unreachable'
     | 'terminated'
     | 'dependency'
-    | 'chat';
+    | 'chat'
+    /** Only in a teammate's view of the story. */
+    | 'home-gone';
   reason: string;
   since: string;
   /** When to look again, if waiting alone can end it. */

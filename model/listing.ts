@@ -30,7 +30,8 @@ export const hasEnded = ({ status: { status } }: Known) => status === 'shipped' 
 export const isOnOffer = ({ status, record }: Known) =>
   status.status === 'ready' || (record !== undefined && awaitsChat(record));
 
-export function engineNeeded(record: StoryRecord): Row['engine'] {
+function engineNeeded(record: StoryRecord): Row['engine'] {
+  if (record.home) return undefined;
   if (!isAtRest(record)) return 'steps';
   return record.github?.pr && !record.ending ? 'watching' : undefined;
 }
@@ -39,7 +40,11 @@ export function rowOf({ status, record }: Known): Row {
   const about =
     (!record?.ending && record?.github?.pr?.trouble) ||
     ((record?.hold?.kind === 'chat' ? undefined : status.reason) ?? status.title);
-  const cells: Row['cells'] = [oneLine(status.story), record ? describeCost(spendOf(record)) : '', oneLine(about, 160)];
+  const cells: Row['cells'] = [
+    oneLine(status.story),
+    record ? describeCost(spendOf(record)) : '',
+    oneLine(`${status.home ? `[${status.home}] ` : ''}${about}`, 160),
+  ];
   if (!record) return { status, cells };
   const lines = () => [status.title, status.reason ?? [], status.notes].flat().map((line) => oneLine(line, 300));
   const waits = waitsForPerson(record)

@@ -293,8 +293,14 @@ export interface StoryRecord {
   /** The squashed commit, noted before the base is moved to it. */
   squash?: string;
   stopping?: true;
+  /** Only in a copy of another home's record: that home, and the key of its clone. */
+  home?: { id: string; name: string; checkout: string };
   ending?: { kind: 'shipped' | 'cancelled' | 'finished'; at: string };
 }
+
+export type AwayRecord = StoryRecord & Required<Pick<StoryRecord, 'home'>>;
+
+export const isAway = (record: StoryRecord): record is AwayRecord => record.home !== undefined;
 
 export interface DraftRef {
   repository: string;

@@ -9,7 +9,7 @@ const TOKEN_FORMS = [
   /sk-(?:ant|proj|svcacct|admin)-[\w-]{20,300}|sk-[A-Za-z0-9]{40,100}|sgamp_(?:user|sa)_\w{20,200}|(?:key|crsr)_[0-9a-f]{64}/,
   /(?:AKIA|ASIA)(?![A-Z0-9]{9}EXAMPLE)[A-Z0-9]{16}(?![A-Z0-9])|AIza[\w-]{35}/,
   /(?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{20,200}|hooks\.slack\.com\/services\/T\w+\/B\w+\/\w{20,40}|discord(?:app)?\.com\/api\/webhooks\/\d+\/[\w-]{60,80}/,
-  /npm_[A-Za-z0-9]{36}|pypi-AgE[\w-]{50,400}|hf_[A-Za-z0-9]{34}|[sr]k_live_[A-Za-z0-9]{20,200}/,
+  /handrail-team-[0-9a-f]{70}|npm_[A-Za-z0-9]{36}|pypi-AgE[\w-]{50,400}|hf_[A-Za-z0-9]{34}|[sr]k_live_[A-Za-z0-9]{20,200}/,
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[A-Za-z0-9+/=\s:,]|-(?!-)|\\[nr]){40,16000}/,
 ];
 
@@ -19,7 +19,7 @@ const TOKENS = new RegExp(
 );
 // Looking for a prefix first is many times faster than trying every form at every place.
 const MAY_HOLD_TOKEN =
-  /gh[pousr]_|github_pat_|glpat-|sk-|sgamp_|key_|crsr_|A[KS]IA|AIza|xox|xapp-|hooks\.slack|api\/webhooks|npm_|pypi-|hf_|k_live_|PRIVATE KEY/;
+  /gh[pousr]_|github_pat_|glpat-|sk-|sgamp_|key_|crsr_|A[KS]IA|AIza|xox|xapp-|hooks\.slack|api\/webhooks|npm_|pypi-|hf_|k_live_|handrail-team-|PRIVATE KEY/;
 
 /** Code and tests hold harmless examples of these, so they are redacted but stop no commit. */
 const URL_PASSWORD = /(:\/\/[^\s/:@"\\]{0,100}:)[^\s/@"\\]{3,200}@/g;

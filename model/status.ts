@@ -32,6 +32,8 @@ export interface StoryStatus {
   status: Status;
   agent: string | null;
   mode: Mode | null;
+  /** The teammate's home that builds it. */
+  home?: string;
   /** The cloud's page for the task. */
   link: string | null;
   branch: string | null;
@@ -86,7 +88,7 @@ function statusWord(record: StoryRecord): Status {
   if (record.ending) return record.ending.kind;
   if (record.hold?.kind === 'chat' && openQuestions(record).length === 0)
     return currentRound(record).opening === 'follow-up' ? 'fix-requested' : 'working';
-  if (record.hold) return record.hold.kind === 'halt' || record.hold.kind === 'terminated' ? 'paused' : 'waiting';
+  if (record.hold) return ['halt', 'terminated', 'home-gone'].includes(record.hold.kind) ? 'paused' : 'waiting';
   const round = currentRound(record);
   if (round.opening === 'brief' && record.due === 'open') return 'handed-off';
   const gate = openGate(record);
@@ -153,8 +155,9 @@ export function statusOf(record: StoryRecord): StoryStatus {
     ...unbuiltStatus(record.story, record.title, statusWord(record)),
     agent: record.builder,
     mode: record.mode ?? 'local',
+    home: record.home?.name,
     link: latestTask(record)?.url ?? null,
-    branch: record.branch,
+    branch: record.branch || null,
     head: latestCommit(record)?.head ?? null,
     worktree: record.worktree,
     pr: pr ? { number: pr.number, url: pr.url } : null,

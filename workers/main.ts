@@ -9,7 +9,7 @@ import { sendQueuedPages } from '../activities/pages/outbox.ts';
 import { identify } from '../activities/runner/identity.ts';
 import { spawnThroughKeeper } from '../activities/runner/keeper-client.ts';
 import { writeJson } from '../activities/state/files.ts';
-import { homeId } from '../activities/state/home.ts';
+import { homeId, taskQueueOf } from '../activities/state/home.ts';
 import { tryLock } from '../activities/state/lock.ts';
 import { listRecords, repositoryKeys } from '../activities/state/records.ts';
 import { mirror } from '../activities/story/github/mirror.ts';
@@ -33,6 +33,7 @@ import { serveRequests } from './request-server.ts';
 import { requestsFor } from './requests.ts';
 import { installRuntime } from './runtime.ts';
 import { storyWorkflows } from './story-workflows.ts';
+import { teamOn } from './team.ts';
 import { watchOverEngine } from './watchdog.ts';
 
 const SHUTDOWN_LIMIT_MS = 1500;
@@ -49,7 +50,7 @@ async function main(): Promise<void> {
   installRuntime(metrics);
   const { connection, ...cluster } = await connectToCluster();
   const { namespace } = cluster;
-  const taskQueue = `handrail-${homeId()}`;
+  const taskQueue = taskQueueOf(homeId());
   const client = new Client({ connection, namespace });
   if (cluster.isEmbedded) await keepHistories(client);
   const worker = await Worker.create({
@@ -77,7 +78,8 @@ async function main(): Promise<void> {
   const loops = keepLoops(loopSchedules(client, taskQueue));
   const running = worker.run();
 
-  const requests = requestsFor(client, taskQueue, workflows, watcher, loops);
+  const team = teamOn(client);
+  const requests = requestsFor(client, taskQueue, workflows, watcher, loops, team);
   const token = randomBytes(24).toString('hex');
   const port = await serveRequests(requests, token);
   const state: WorkerState = {
@@ -102,6 +104,7 @@ async function main(): Promise<void> {
   watchOverEngine(state);
   sendQueuedPages();
   loops.start();
+  team.stayListed().catch(console.error);
   void resumeWrapUps();
   for (const story of records.flatMap((record) => (record.github && LiveStory.find(refOf(record))) || []))
     changes.emit('saved', story);

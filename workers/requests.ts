@@ -32,6 +32,7 @@ import { openGate } from '../model/status.ts';
 import type { GitHubWatcher } from './github-watcher.ts';
 import type { Loops } from './loops.ts';
 import { type StoryWorkflows, unlessEnded } from './story-workflows.ts';
+import type { Team } from './team.ts';
 
 const CLOSING_MS = 2000;
 
@@ -44,6 +45,7 @@ export function requestsFor(
   workflows: StoryWorkflows,
   watcher: GitHubWatcher,
   loops: Loops,
+  team: Team,
 ) {
   /** Has the story's workflow look at the record again. One that waits at a gate has nothing new to see. */
   const bringOn = async (ref: StoryRef) => {
@@ -162,6 +164,11 @@ export function requestsFor(
     async hint({ subject, event }: Hint) {
       await Promise.all([subject && watcher.hint(subject), event && loops.hint(event)]);
     },
+
+    teamMembers: team.members,
+    joinTeam: team.join,
+    removeMember: team.remove,
+    askHome: team.ask,
 
     applyLoops: loops.apply,
     describeLoops: loops.describe,

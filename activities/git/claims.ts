@@ -21,6 +21,8 @@ export interface Claim {
   story: string;
   /** Differs for each hand-off, so that the late release of one cannot free the next. */
   turn: string;
+  /** Checkouts on homes that have gone, whose claim a person has said to take. */
+  takenFrom?: string[];
 }
 
 /**
@@ -46,9 +48,9 @@ export async function claimStories(
     const updates = [...commits].map(([story, to]) => ({ ref: CLAIMS + story, from: held.get(story)?.commit, to }));
     if (await updateRefs(remote, updates)) return commits;
     held = await readClaims(remote);
-    for (const { story } of claims) {
+    for (const { story, takenFrom = [] } of claims) {
       const holder = held.get(story);
-      if (holder && holder.checkout !== me.checkout) throw taken(remote, story, holder, me);
+      if (holder && ![me.checkout, ...takenFrom].includes(holder.checkout)) throw taken(remote, story, holder, me);
     }
   }
   throw new HandrailError('outside', `${remote.name} did not take the claim on the story.`, 'Try again.');

@@ -14,17 +14,19 @@ interface Start {
   /** The number of the last hand-off from this state folder. */
   ownLast: number;
   isEpic?: boolean;
+  /** The branch that it had on a home that has gone, perhaps between its push and its pull request. */
+  movedWith?: string;
 }
 
 export type Place =
-  { handOff: number; branch: string; goesOn?: { from: string; url: string } } | { shipped: StoryStatus };
+  { handOff: number; branch: string; goesOn?: { from: string; url?: string } } | { shipped: StoryStatus };
 
 /** Finds a story its branch. GitHub may know of a hand-off that this clone does not: one that was merged, or left open. */
 export async function branchOnGitHub(
   github: GitHub,
   remote: Remote,
   { tips }: Branches,
-  { story, handOff, ownLast, isEpic }: Start,
+  { story, handOff, ownLast, isEpic, movedWith }: Start,
 ): Promise<Place> {
   for (let number = 1; ; number++) {
     const branch = branchOf(story, number, isEpic);
@@ -37,6 +39,8 @@ export async function branchOnGitHub(
     }
     if (pr?.state === 'open' && origin.story === story.id && tip && number > ownLast)
       return { handOff: Math.max(number, handOff), branch, goesOn: { from: tip, url: pr.url } };
+    if (!pr && tip && branch === movedWith)
+      return { handOff: Math.max(number, handOff), branch, goesOn: { from: tip } };
     if (number >= handOff && !pr && !tip && !tips.has(branch)) return { handOff: number, branch };
   }
 }

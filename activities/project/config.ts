@@ -77,7 +77,7 @@ export function readConfigFile({ root }: Repository): string | undefined {
   return readInput(root, CONFIG_PATH, MAX_CONFIG_BYTES);
 }
 
-/** A loop's command is given the config that a person applied, whatever is checked out now. */
+/** A loop's command is given the config that a person applied, and a teammate's the one that they sent, whatever is checked out. */
 function configInForce(repository: Repository): string | undefined {
-  return process.env.HANDRAIL_LOOP_CONFIG ?? readConfigFile(repository);
+  return process.env.HANDRAIL_GIVEN_CONFIG ?? readConfigFile(repository);
 }

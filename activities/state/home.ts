@@ -19,6 +19,8 @@ export function homeId(): string {
   return madeOnce('id', 4);
 }
 
+export const taskQueueOf = (id: string) => `handrail-${id}`;
+
 function madeOnce(name: string, bytes: number): string {
   const path = inHome(name);
   const existing = readJson<string>(path);

@@ -151,6 +151,10 @@ export class LiveStory implements Job<Terms> {
       expectTurn(agentSlots(this.repository.key), this.name, isComing ? this.priority : undefined);
   }
 
+  static all(): LiveStory[] {
+    return [...stories.values()];
+  }
+
   static inRepository(key: string): LiveStory[] {
     return [...stories.values()].filter(({ repository }) => repository.key === key);
   }

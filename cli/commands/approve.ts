@@ -4,7 +4,7 @@ import { workflowPage } from '../../workers/engine-state.ts';
 import { askWorker } from '../../workers/request-client.ts';
 import { type DecisionFlags, decide, signDecision } from '../decision.ts';
 import { approval } from '../gates/choices.ts';
-import { handedOff } from '../handed-off.ts';
+import { handedOff, requireHere } from '../handed-off.ts';
 import { type Result, say } from '../output.ts';
 import { requirePerson } from '../people.ts';
 
@@ -13,7 +13,8 @@ export default async function approve(
   { code, supersede, ...flags }: DecisionFlags & { code?: boolean; supersede?: string | true },
 ): Promise<Result> {
   requirePerson(`approve ${name}`);
-  const record = await handedOff(name);
+  const record = await handedOff(name, 'anywhere');
+  if (code || supersede) requireHere(record, code ? '--code' : '--supersede');
   const own = supersede
     ? await (await import('../gates/supersede.ts')).superseding(record, supersede === true ? undefined : supersede)
     : await approval(record);

@@ -1,10 +1,12 @@
 import { findRepository } from '../../activities/git/repository.ts';
+import { requireMembership } from '../../activities/team/state.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { type Delegation, requireLocal, requireNotDelegated, routeFrom } from '../delegation.ts';
 import { exitFor, storyResult } from '../follow.ts';
 import { buildStories, type Pipeline } from '../hand-off.ts';
 import type { Result } from '../output.ts';
 import { storyIdsFor } from '../story-ids.ts';
+import { awayRecord } from '../team/view.ts';
 import { storyTable } from '../views/story-table.ts';
 
 interface Flags extends Delegation {
@@ -13,11 +15,12 @@ interface Flags extends Delegation {
   detach?: boolean;
   yes?: boolean;
   gated?: boolean;
+  on?: string;
 }
 
 export default async function build(
   names: string[],
-  { goal, detach, yes, pipeline, gated, ...delegation }: Flags,
+  { goal, detach, yes, pipeline, gated, on, ...delegation }: Flags,
 ): Promise<Result> {
   requireNotDelegated();
   if ((goal === undefined) === (names.length === 0)) {
@@ -31,18 +34,29 @@ export default async function build(
   const route = routeFrom(delegation);
   if (pipeline === 'forge') requireLocal(route, 'Forge');
   if (gated) requireLocal(route, 'The gated chain');
+  if (on !== undefined) requireMembership();
+  if (gated && on !== undefined)
+    throw new HandrailError(
+      'input',
+      'The gated chain runs only in the checkout that starts it.',
+      'Leave out --on or --gated.',
+    );
   const repository = await findRepository();
   const drafted =
     goal === undefined ? undefined : await (await import('../goal.ts')).storyFromGoal(repository, goal, { route, yes });
   const ids = drafted ? [drafted.id] : await storyIdsFor(repository, names);
-  const stories = await buildStories(repository, ids, {
+  const isForTeam = on !== undefined || ids.some((id) => awayRecord(repository, id));
+  const start = isForTeam ? (await import('../team/build.ts')).buildInTeam : buildStories;
+  const options = {
+    on,
     route,
     yes,
     detach,
     pipeline,
     gated: gated ? {} : undefined,
     runs: drafted?.runs,
-  });
+  };
+  const stories = await start(repository, ids, options);
 
   const statuses = stories.map(({ status }) => status);
   const json = names.length > 1 ? statuses : statuses[0];

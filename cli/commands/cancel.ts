@@ -2,23 +2,25 @@ import { existsSync } from 'node:fs';
 import { wrapUpPath } from '../../activities/state/records.ts';
 import { keptBranches, tasksLeftRunning } from '../../model/cloud.ts';
 import { EXIT } from '../../model/errors.ts';
-import { refOf, type StoryRecord } from '../../model/record.ts';
+import { isAway, refOf, type StoryRecord } from '../../model/record.ts';
 import { statusOf } from '../../model/status.ts';
 import { inert, listed } from '../../model/text.ts';
 import { askWorker } from '../../workers/request-client.ts';
-import { follow } from '../follow.ts';
+import { follow, storyResult } from '../follow.ts';
 import { handedOff } from '../handed-off.ts';
 import { type Result, say } from '../output.ts';
 import { renewedToken } from '../renewed-token.ts';
 import { nextSteps } from '../views/report.ts';
 
 export default async function cancel(name: string): Promise<Result> {
-  const before = await handedOff(name);
-  if (!before.ending) await askWorker('cancel', { ref: refOf(before), token: await renewedToken(before) }, say);
+  const before = await handedOff(name, 'anywhere');
+  if (isAway(before) && !before.ending) await (await import('../team/decide.ts')).cancelAway(before);
+  else if (!before.ending) await askWorker('cancel', { ref: refOf(before), token: await renewedToken(before) }, say);
   const [record = before] = await follow([before], {
     until: ({ ending, nonce }) => ending !== undefined || nonce !== before.nonce,
     onChange: () => {},
   });
+  if (record.hold?.kind === 'home-gone') return storyResult(record);
   const json = statusOf(record);
   if (record.ending?.kind !== 'cancelled' && record.ending)
     return { json, text: `It is too late to cancel. ${nextSteps(record)}`, exit: EXIT.blocked };

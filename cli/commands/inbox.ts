@@ -1,14 +1,13 @@
 import type { Command } from 'commander';
 import { findRepository } from '../../activities/git/repository.ts';
-import { readBoard } from '../../activities/project/board.ts';
 import { listNotices, type Notice, removeNotice } from '../../activities/state/notices.ts';
 import type { Repository } from '../../model/record.ts';
-
 import { storyPath } from '../../model/story.ts';
 import { elapsed, inert, inOrder } from '../../model/text.ts';
 import { indented, isLive, paint, type Result } from '../output.ts';
 import { canAsk } from '../people.ts';
 import { warnIfEngineStopped } from '../stopped-engine.ts';
+import { teamBoard } from '../team/view.ts';
 import { paintStatus } from '../views/story-table.ts';
 
 export default async function inbox(flags: { clear?: boolean }, command?: Command): Promise<Result> {
@@ -19,7 +18,7 @@ export default async function inbox(flags: { clear?: boolean }, command?: Comman
 
 async function listInbox({ clear }: { clear?: boolean }): Promise<Result> {
   const repository = await findRepository();
-  const { open } = await readBoard(repository);
+  const { open } = await teamBoard(repository);
   warnIfEngineStopped(open);
   const waiting = open
     .flatMap(({ status, waits }) => (waits ? { status, ...waits } : []))

@@ -37,7 +37,7 @@ export default async function loopsApply({ yes }: { yes?: boolean }): Promise<Re
   const shown = changes.filter(({ text }) => text);
   for (const { text } of shown) process.stderr.write(`${text}\n`);
   const [oldConfig = '', newConfig = ''] = [before.find(({ applied }) => applied)?.applied?.terms ?? terms, terms].map(
-    ({ commandEnv }) => plainLines(commandEnv.HANDRAIL_LOOP_CONFIG ?? ''),
+    ({ commandEnv }) => plainLines(commandEnv.HANDRAIL_GIVEN_CONFIG ?? ''),
   );
   if (oldConfig !== newConfig)
     process.stderr.write(

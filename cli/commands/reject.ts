@@ -12,6 +12,6 @@ export default async function reject(name: string, flags: DecisionFlags & { note
     const next = `Run: handrail ${usage}\nTo drop the story instead: handrail cancel ${name}`;
     throw new HandrailError('input', 'A rejection needs a note, which goes to the builder.', next);
   }
-  const record = await handedOff(name);
+  const record = await handedOff(name, 'anywhere');
   return decide(record, { ...flags, ...(await rejection(record, flags.note)) });
 }

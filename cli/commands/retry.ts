@@ -1,18 +1,20 @@
 import { HandrailError } from '../../model/errors.ts';
 import { unmergedSlices } from '../../model/forge/state.ts';
 import { lacksPlan } from '../../model/gated/chain.ts';
+import { isAway } from '../../model/record.ts';
 import { listed } from '../../model/text.ts';
 import { type DecisionFlags, decide, requireGate } from '../decision.ts';
 import { type Delegation, routeFrom } from '../delegation.ts';
 import { retrial } from '../gates/choices.ts';
 import { goOn } from '../go-on.ts';
-import { handedOff } from '../handed-off.ts';
+import { handedOff, requireHere } from '../handed-off.ts';
 import type { Result } from '../output.ts';
 import { requirePerson } from '../people.ts';
 
 interface Flags extends DecisionFlags, Delegation {
   note?: string;
   mine?: boolean;
+  on?: string;
 }
 
 export default async function retry(name: string, flags: Flags): Promise<Result> {
@@ -24,7 +26,17 @@ export default async function retry(name: string, flags: Flags): Promise<Result>
       'Leave one of them out.',
     );
   }
-  const record = await handedOff(name);
+  const record = await handedOff(name, 'anywhere');
+  const route = routeFrom({ ...flags, delegate: flags.delegate ?? (flags.local ? record.builder : undefined) });
+  if (flags.mine) requireHere(record, '--mine');
+  if (isAway(record) && record.hold?.kind === 'home-gone')
+    return (await import('../team/move.ts')).moveStory(record, { ...flags, route });
+  if (flags.on)
+    throw new HandrailError(
+      'blocked',
+      `${record.story} stays on its home for as long as that answers.`,
+      `To start it afresh elsewhere: handrail cancel ${record.story} && handrail build ${record.story} --on ${flags.on}`,
+    );
   if (!record.hold) requireGate(record);
   if (flags.mine && record.mode === 'chat')
     throw new HandrailError(
@@ -47,7 +59,6 @@ export default async function retry(name: string, flags: Flags): Promise<Result>
       `${record.story} has no approved plan yet, so there is no work to judge.`,
       `Run: handrail status ${record.story}`,
     );
-  const route = routeFrom({ ...flags, delegate: flags.delegate ?? (flags.local ? record.builder : undefined) });
   const choice = { ...flags, ...(await retrial(record, { ...flags, route })) };
   return record.hold ? goOn(record, record.hold, choice) : decide(record, choice);
 }

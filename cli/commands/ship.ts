@@ -7,7 +7,7 @@ import { requirePerson } from '../people.ts';
 
 export default async function ship(name: string, flags: DecisionFlags): Promise<Result> {
   requirePerson(`ship ${name}`);
-  const record = await handedOff(name);
+  const record = await handedOff(name, 'anywhere');
   if (record.ending?.kind === 'shipped') return storyResult(record);
   const gate = requireGate(record);
   if (gate.kind !== 'ship') {

@@ -1,13 +1,15 @@
 import { findRepository } from '../../activities/git/repository.ts';
 import { haltedSince } from '../../activities/limits/halt.ts';
-import { allRows, type Board, readBoard } from '../../activities/project/board.ts';
+import { allRows, type Board } from '../../activities/project/board.ts';
 import { oneStory } from '../../activities/project/statuses.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { type Row, rowOf } from '../../model/listing.ts';
+import { statusOf } from '../../model/status.ts';
 import { counted, oneLine } from '../../model/text.ts';
 import { type Result, say } from '../output.ts';
 import { warnIfEngineStopped } from '../stopped-engine.ts';
 import { storyIdsFor } from '../story-ids.ts';
+import { awayRecord, hearTeam, teamBoard } from '../team/view.ts';
 import { nextSteps, report } from '../views/report.ts';
 import { rowTable, storyTable } from '../views/story-table.ts';
 
@@ -21,8 +23,10 @@ export default async function status(
   if (work) return (await import('../status-work.ts')).statusOfWork(repository);
   if (digest) return (await import('../status-digest.ts')).digest(repository);
   const [id] = await storyIdsFor(repository, name === undefined ? [] : [name]);
-  if (id === undefined) return overview(await readBoard(repository));
-  const story = await oneStory(repository, id);
+  if (id === undefined) return overview(await teamBoard(repository));
+  await hearTeam(repository);
+  const away = awayRecord(repository, id);
+  const story = away && !away.ending ? { record: away, status: statusOf(away) } : await oneStory(repository, id);
   warnOfStandstill([rowOf(story)]);
   const { record, status } = story;
   return {

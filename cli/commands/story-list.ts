@@ -1,6 +1,7 @@
 import { findRepository } from '../../activities/git/repository.ts';
-import { allRows, readBoard } from '../../activities/project/board.ts';
+import { allRows } from '../../activities/project/board.ts';
 import type { Result } from '../output.ts';
+import { teamBoard } from '../team/view.ts';
 import { nextUpTable, rowTable } from '../views/story-table.ts';
 
 export default async function storyList({ next }: { next?: boolean }): Promise<Result> {
@@ -9,7 +10,7 @@ export default async function storyList({ next }: { next?: boolean }): Promise<R
     const open = await (await import('../../activities/project/next-up.ts')).nextUp(repository);
     return { json: open, text: nextUpTable(open) || 'No story is Ready. Write one with: handrail story new "Title"' };
   }
-  const rows = allRows(await readBoard(repository));
+  const rows = allRows(await teamBoard(repository));
   return {
     json: rows.map(({ status }) => status),
     get text() {

@@ -5,12 +5,13 @@ import { openGate } from '../../model/status.ts';
 import { oneLine } from '../../model/text.ts';
 import type { Result } from '../output.ts';
 import { pick } from '../questions.ts';
+import { awayRecords } from '../team/view.ts';
 import { attendGate } from './attend.ts';
 
 /** Prints the list, then lets the person open one gate after another. */
 export async function attendInbox(listing: Result): Promise<Result> {
-  const { key } = await findRepository();
-  const waiting = () => recordsUnderWay(key).filter(openGate);
+  const repository = await findRepository();
+  const waiting = () => [...recordsUnderWay(repository.key), ...awayRecords(repository)].filter(openGate);
   if (waiting().length === 0) return listing;
   process.stdout.write(`${listing.text}\n\n`);
   for (let records = waiting(); records.length > 0; records = waiting()) {

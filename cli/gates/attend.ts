@@ -3,7 +3,7 @@ import { reread } from '../../activities/state/records.ts';
 import { HandrailError, messageOf } from '../../model/errors.ts';
 import { awaitedStage } from '../../model/gated/chain.ts';
 import { DIFF_LIMIT } from '../../model/prompts/review.ts';
-import { type Commit, refOf, type StoryRecord } from '../../model/record.ts';
+import { type Commit, isAway, refOf, type StoryRecord } from '../../model/record.ts';
 import { approvalMeans } from '../../model/rules.ts';
 import { currentRound, isAtRest, latestCommit, openGate } from '../../model/status.ts';
 import { askWorker } from '../../workers/request-client.ts';
@@ -13,6 +13,8 @@ import { follow } from '../follow.ts';
 import { say } from '../output.ts';
 import { confirm } from '../people.ts';
 import { askFor, pick } from '../questions.ts';
+import { about, askHome } from '../team/ask.ts';
+import { awayRecord } from '../team/view.ts';
 import { paintedPatch } from '../views/diff.ts';
 import { report } from '../views/report.ts';
 import { approval, rejection, retrial } from './choices.ts';
@@ -33,7 +35,8 @@ export async function attend(first: StoryRecord): Promise<StoryRecord> {
 /** Shows the open gate, and does what the person chooses. Says whether that moved the story. */
 export async function attendGate(record: StoryRecord): Promise<boolean> {
   process.stderr.write(`\n${report(record)}\n\n`);
-  while (reread(record).gates.length === record.gates.length && openGate(reread(record))) {
+  const now = () => (record.home ? (awayRecord(record.repository, record.story) ?? record) : reread(record));
+  while (now().gates.length === record.gates.length && openGate(now())) {
     const act = await pick(`${record.story} waits at the ${requireGate(record).kind} gate.`, actionsAt(record));
     if (!act) return false;
     await act().catch((error: unknown) => {
@@ -65,9 +68,9 @@ function actionsAt(record: StoryRecord): Action[] {
         label: means === 'ship' ? 'Ship' : 'Approve',
         value: async () => choose(await approval(record)),
       },
-    isRed && { label: 'Supersede that decision', value: async () => choose(await superseding(record)) },
+    isRed && !record.home && { label: 'Supersede that decision', value: async () => choose(await superseding(record)) },
     commit && { label: 'Read the diff', value: () => showDiff(record, commit) },
-    gate.kind === 'push' && { label: 'Ask for a second opinion', value: () => askOpinion(record) },
+    gate.kind === 'push' && !record.home && { label: 'Ask for a second opinion', value: () => askOpinion(record) },
     gate.kind !== 'question' && { label: 'Reject, with a note', value: () => withNote('What should change?') },
     (gate.kind === 'stuck' || gate.kind === 'question' || means === 'supersede') && {
       label: gate.kind === 'question' ? 'Answer' : 'Retry',
@@ -84,8 +87,10 @@ function actionsAt(record: StoryRecord): Action[] {
   return actions.filter((action) => typeof action === 'object');
 }
 
-async function showDiff({ repository }: StoryRecord, commit: Commit): Promise<void> {
-  const { text, whole } = await patchOf({ gitDir: repository.gitDir }, commit, DIFF_LIMIT);
+async function showDiff(record: StoryRecord, commit: Commit): Promise<void> {
+  const { text, whole } = isAway(record)
+    ? await askHome(record.home, 'diff', { ...about(record), head: commit.head, fork: commit.fork })
+    : await patchOf({ gitDir: record.repository.gitDir }, commit, DIFF_LIMIT);
   process.stderr.write(
     `${paintedPatch(text)}\n${whole ? '' : `… for the rest: git diff ${commit.fork} ${commit.head}\n`}\n`,
   );

@@ -1,16 +1,20 @@
 // Each decision at a gate, with the question that a person is asked about it.
 import { describeAgent } from '../../model/agent.ts';
-import type { Route } from '../../model/cloud.ts';
+import { describeRoute, type Route, routeOf } from '../../model/cloud.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { awaitedStage } from '../../model/gated/chain.ts';
-import type { StoryRecord } from '../../model/record.ts';
+import type { StoryRecord, Terms } from '../../model/record.ts';
 import { approvalMeans } from '../../model/rules.ts';
 import { currentRound, latestCommit, openGate } from '../../model/status.ts';
 import { counted, shortCommit } from '../../model/text.ts';
 import { type Choice, requireGate, shipQuestion } from '../decision.ts';
 
+/** Another home works out its story's terms itself. */
 const freshTerms = async (record: StoryRecord, route?: Route) =>
-  (await import('../fresh-terms.ts')).freshTerms(record, route);
+  record.home ? undefined : (await import('../fresh-terms.ts')).freshTerms(record, route);
+
+const builderOf = (record: StoryRecord, terms: Terms | undefined, route = routeOf(record)) =>
+  terms ? describeAgent(terms.builder) : `${describeRoute(route)} on ${record.home?.name}`;
 
 export async function approval(record: StoryRecord): Promise<Choice> {
   const { story, github } = record;
@@ -50,7 +54,7 @@ export async function rejection(record: StoryRecord, note: string): Promise<Choi
   const { kind } = requireGate(record);
   const terms = await freshTerms(record);
   const question =
-    kind === 'plan' ? 'Have the plan rewritten, with your note?' : `Send your note to ${describeAgent(terms.builder)}?`;
+    kind === 'plan' ? 'Have the plan rewritten, with your note?' : `Send your note to ${builderOf(record, terms)}?`;
   return { decision: 'reject', question, note, terms };
 }
 
@@ -60,12 +64,15 @@ export async function retrial(
 ): Promise<Choice> {
   const terms = await freshTerms(record, route);
   const kind = openGate(record)?.kind;
-  const choice = { decision: 'retry', note, mine, terms } as const;
+  const choice = { decision: 'retry', note, mine, terms, route } as const;
   if (kind === 'question')
     return { ...choice, question: note ? 'Send your answers to the lead?' : 'Let the lead decide these itself?' };
   if (mine) return { ...choice, question: `Commit, check and review what is in ${record.worktree ?? record.branch}?` };
   if ((kind === 'plan' || kind === 'push') && !note)
     return { ...choice, question: 'Read it against the decisions as they are now?' };
-  const allowance = counted(terms.config.review.max_cycles, 'follow-up');
-  return { ...choice, question: `Go on with ${describeAgent(terms.builder)}, and a fresh allowance of ${allowance}?` };
+  const allowance = counted(terms?.config.review.max_cycles ?? record.maxCycles, 'follow-up');
+  return {
+    ...choice,
+    question: `Go on with ${builderOf(record, terms, route)}, and a fresh allowance of ${allowance}?`,
+  };
 }

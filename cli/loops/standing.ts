@@ -56,7 +56,7 @@ export async function standings(repository: Repository): Promise<Standing[]> {
           : digestOf(written) !== digestOf(loop) && 'its file has changed';
     if (held && isPaused) return as('paused', change || null);
     if (change) return as(applied ? 'stale' : 'missing', change);
-    if (held) return as('active', applied?.terms.commandEnv.HANDRAIL_LOOP_CONFIG === configText ? null : OLD_CONFIG);
+    if (held) return as('active', applied?.terms.commandEnv.HANDRAIL_GIVEN_CONFIG === configText ? null : OLD_CONFIG);
     if (!loop?.enabled) return as('disabled');
     if (needsGitHub(loop) && config?.publish !== 'github') return as('skipped', 'it needs GitHub');
     return as('missing', applied && isScheduled(applied) ? 'the server no longer has it' : 'it is not applied');

@@ -43,7 +43,7 @@ export async function loopTerms(repository: Repository, files: readonly LoopFile
     ...pick(process.env, named),
     ...(github && { GITHUB_TOKEN: github.token }),
     HANDRAIL_HOME: home,
-    HANDRAIL_LOOP_CONFIG: readConfigFile(repository) ?? '',
+    HANDRAIL_GIVEN_CONFIG: readConfigFile(repository) ?? '',
   };
   return { ...means, agent, github, base, pagers: pagersFrom(config.notify, process.env), commandEnv };
 }

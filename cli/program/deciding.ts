@@ -35,6 +35,7 @@ export function declareDeciding({ program, add }: Declaring): void {
     ),
   )
     .option('--note <text>', 'advice for the builder')
+    .option('--on <home>', 'where it goes if its home is gone (default: any)')
     .option('--mine', "check and review your own edits in the story's worktree");
   add(
     'opinion <story>',

@@ -16,10 +16,12 @@ export function declareWork({ program, add }: Declaring): void {
           'build --goal "slug() keeps digits"',
           'build 12',
           'build slug-digits --gated',
+          'build 12 13 14 --on any',
           'build slug-digits --pipeline forge',
         ],
       )
         .option('--gated', 'plan first, and ask you at the plan and before the push')
+        .option('--on <home>', "send it to a teammate's home, or to any that has room")
         .option('--goal <text>', 'draft a story from this goal, freeze it and build it')
         .addOption(
           new Option(

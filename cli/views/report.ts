@@ -13,6 +13,7 @@ import { paintStatus } from './story-table.ts';
 const FILES_SHOWN = 30;
 const PURPOSES: Partial<Record<Hold['kind'], string>> = {
   budget: 'after raising the limit in the config',
+  'home-gone': 'move it to another home, from its last pushed commit',
   'rate-limit': 'follow it again, after the wait',
 };
 
@@ -44,7 +45,7 @@ export function report(record: StoryRecord): string {
 export function nextSteps(record: StoryRecord): string {
   const { story, branch, base } = record;
   const gate = openGate(record);
-  const own = chainSteps(record) ?? pipelineSteps(record);
+  const own = record.hold?.kind === 'home-gone' ? undefined : (chainSteps(record) ?? pipelineSteps(record));
   if (own) return own.length > 0 ? section('Next', inert(table(own))) : '';
   if (record.ending?.kind === 'shipped')
     return `Shipped to ${base} as ${shortCommit(record.squash ?? '')}.${record.github ? ' To have it here: git pull' : ''}`;
@@ -81,7 +82,12 @@ export function nextSteps(record: StoryRecord): string {
     ? [[`handrail logs ${story} -f`, 'watch it work']]
     : gate.kind === 'ship'
       ? [
-          [`git diff ${record.github ? `${record.github.remote}/` : ''}${base}...${branch}`, 'read the change'],
+          [
+            record.home
+              ? `${record.github?.pr?.url}/files`
+              : `git diff ${record.github ? `${record.github.remote}/` : ''}${base}...${branch}`,
+            'read the change',
+          ],
           [`handrail ship ${story}`, `squash it onto ${base}`],
           [`handrail reject ${story} --note "…"`, 'send it back'],
         ]
@@ -89,7 +95,7 @@ export function nextSteps(record: StoryRecord): string {
           [`handrail logs ${story}`, 'see what happened'],
           [`handrail retry ${story} [--note "…"]`, 'let the builder go on'],
           ...(record.mode === 'cloud' ? [toAnother(record)] : []),
-          ...(record.mode === 'chat'
+          ...(record.mode === 'chat' || record.home
             ? []
             : [[`handrail retry ${story} --mine`, 'after your own edits in the worktree']]),
           [`handrail cancel ${story}`, 'stop, and keep the branch'],
@@ -117,7 +123,11 @@ function facts(record: StoryRecord, { checks, ci, review }: Round): string[][] {
       !record.hold &&
       !record.ending &&
       oneLine([record.now.stage, record.now.action].filter(Boolean).join(': ')),
-    Branch: (head || !record.repair) && `${record.branch}${head ? ` at ${shortCommit(head)}` : ''}, for ${record.base}`,
+    Home: record.home?.name,
+    Branch:
+      record.branch &&
+      (head || !record.repair) &&
+      `${record.branch}${head ? ` at ${shortCommit(head)}` : ''}, for ${record.base}`,
     'Cloud task': task && oneLine(describeTask(task), 300),
     'Pull request': record.github?.pr?.url,
     Worktree: record.mode !== 'chat' && record.worktree,

@@ -56,6 +56,9 @@ export function webOrigin(api: string): string {
   return pathname === '/' ? origin.replace('://api.', '://') : origin;
 }
 
+/** Names a repository the same in every clone. */
+export const nameOnGitHub = ({ api, owner, repo }: Address) => `${api}/${owner}/${repo}`.toLowerCase();
+
 /** Includes the aliases that people with two accounts give it in their SSH config. */
 function isPublicHost(host: string): boolean {
   return /^(?:(?:www|ssh)\.)?github\.com$|^[^.]*github(?:\.com)?[^.]*$/.test(host);

@@ -68,6 +68,8 @@ export interface Mergeability {
 
 /** What a hand-off's record keeps of GitHub. */
 export interface Publication {
+  /** Names the repository on GitHub, the same in every clone. */
+  origin: string;
   remote: string;
   /** The commit that holds the story's claim on the remote. */
   claim: string;

@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { type Environment, pick } from '../../model/environment.ts';
+import { type ErrorKind, EXIT } from '../../model/errors.ts';
+import { jsonOrUndefined } from '../../model/json.ts';
+import type { StoryRef } from '../../model/record.ts';
+
+import { hasSecretName, redact, secretsIn } from '../../model/secrets.ts';
+import { type Ask, ERRAND, ERRAND_MS, type Errands, type Reply } from '../../model/team/requests.ts';
+import { seal } from '../../model/team/seal.ts';
+import type { Membership } from '../../model/team/team.ts';
+import { lastLines } from '../../model/text.ts';
+import { execute } from '../runner/keeper-client.ts';
+import { inTurn } from '../runner/turns.ts';
+
+import { makeFolder } from '../state/files.ts';
+import { home } from '../state/home.ts';
+import { readRecord, readTerms } from '../state/records.ts';
+import { cloneFolder, isInClone } from './state.ts';
+
+type Errand = Extract<Ask, { name: keyof Errands }>;
+
+/** Runs the CLI for a teammate, with the variables that this home joined with. The worker itself holds no keys. */
+export function runErrand(membership: Membership, errand: Errand): Promise<Reply> {
+  const { input } = errand;
+  if ('ref' in input) return run(membership, errand, placeOf(input.ref, 'config' in input ? input.config : undefined));
+  const cwd = cloneFolder(input.address);
+  if (errand.name === 'sync' && !existsSync(cwd)) return Promise.resolve({ value: null });
+  makeFolder(cwd);
+  return inTurn(`clone ${cwd}`, {}, () =>
+    run(membership, errand, { cwd, env: { HANDRAIL_GIVEN_CONFIG: input.config } }),
+  );
+}
+
+interface Place {
+  cwd: string;
+  env: Environment;
+}
+
+/** A story that a person began in their own checkout keeps their config and variables. */
+function placeOf(ref: StoryRef, config: string | undefined): Place {
+  const cwd = readRecord(ref.repository, ref.story)?.repository.root ?? home;
+  const terms = readTerms(ref);
+  if (isInClone(cwd)) return { cwd, env: { HANDRAIL_GIVEN_CONFIG: config ?? '' } };
+  if (!terms) return { cwd, env: {} };
+  const { HANDRAIL_DELEGATED: _, ...env } = {
+    ...terms.env,
+    ...terms.gitEnv,
+    ...terms.builder.env,
+    ...terms.reviewer?.env,
+  };
+  return { cwd, env: { ...env, ...(terms.github && { GITHUB_TOKEN: terms.github.token }) } };
+}
+
+async function run({ key, env: joinedWith }: Membership, errand: Errand, { cwd, env }: Place): Promise<Reply> {
+  const { exitCode, stdout, stderr } = await execute({
+    argv: [process.execPath, fileURLToPath(new URL('handrail.cjs', import.meta.url)), 'team', 'serve', '--json'],
+    cwd,
+    env: { ...joinedWith, ...env, HANDRAIL_HOME: home },
+    input: seal(key, ERRAND, errand),
+    timeoutMs: ERRAND_MS,
+  });
+  const printed = jsonOrUndefined(stdout.toString());
+  if (exitCode === EXIT.done) return { value: printed };
+  const { error = lastLines(stderr, 6), next = 'On that home, run: handrail doctor' } = Object(printed);
+  const kind = (['input', 'blocked', 'budget'] as ErrorKind[]).find((each) => EXIT[each] === exitCode) ?? 'outside';
+  const secrets = secretsIn(pick(joinedWith, Object.keys(joinedWith).filter(hasSecretName)));
+  return { error: { kind, message: redact(error, secrets), next: redact(next, secrets) } };
+}

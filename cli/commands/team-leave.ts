@@ -1,0 +1,43 @@
+import { remove } from '../../activities/state/files.ts';
+import { recordsUnderWay, repositoryKeys } from '../../activities/state/records.ts';
+import { isInClone, membershipPath, requireMembership } from '../../activities/team/state.ts';
+import { HandrailError } from '../../model/errors.ts';
+import { listed, oneLine } from '../../model/text.ts';
+import { askWorker } from '../../workers/request-client.ts';
+import { type Result, say } from '../output.ts';
+import { requireNoAgent } from '../people.ts';
+import { answers, teamMembers } from '../team/ask.ts';
+
+export default async function teamLeave(given: string | undefined): Promise<Result> {
+  requireNoAgent('team leave');
+  const own = requireMembership().name;
+  const name = given?.toLowerCase() ?? own;
+  if (name === own) requireNoSentStories();
+  else await requireGone(name);
+  await askWorker('removeMember', { name }, say);
+  if (name === own) remove(membershipPath);
+  return {
+    json: { left: name },
+    text: `${name} is off the team's list.${name === own ? '' : ' It still has the key.'}`,
+  };
+}
+
+function requireNoSentStories(): void {
+  const sent = repositoryKeys()
+    .flatMap(recordsUnderWay)
+    .filter(({ repository }) => isInClone(repository.root));
+  if (sent.length === 0) return;
+  throw new HandrailError(
+    'blocked',
+    `This home has teammates' stories, which nobody could decide once it has left: ${listed(sent.map(({ story }) => story))}.`,
+    'Have them shipped or cancelled. To take no more meanwhile: handrail team join --no-stories',
+  );
+}
+
+async function requireGone(name: string): Promise<void> {
+  const home = (await teamMembers()).find((member) => member.name === name);
+  if (!home)
+    throw new HandrailError('input', `The team has no home "${oneLine(name, 60)}".`, 'Run: handrail team list');
+  if (await answers(home))
+    throw new HandrailError('blocked', `${name} still answers.`, 'On that home, run: handrail team leave');
+}

@@ -1,0 +1,54 @@
+import { listBranches } from '../../activities/git/repository.ts';
+import { loadProject } from '../../activities/project/project.ts';
+import { readAway } from '../../activities/team/state.ts';
+import { routeOf } from '../../model/cloud.ts';
+import { HandrailError } from '../../model/errors.ts';
+import type { AwayRecord } from '../../model/record.ts';
+import { redact } from '../../model/secrets.ts';
+import type { Away } from '../../model/team/away.ts';
+import type { Manner } from '../../model/team/requests.ts';
+import { ANY } from '../../model/team/team.ts';
+import { shortCommit } from '../../model/text.ts';
+import { type DecisionFlags, showAndAsk } from '../decision.ts';
+import { follow, storyResult } from '../follow.ts';
+import type { Result } from '../output.ts';
+import { personsName } from '../people.ts';
+import { storyTable } from '../views/story-table.ts';
+import { sendStories } from './send.ts';
+import { requireShared } from './shared.ts';
+
+/** Takes a story from a home that is gone, and has another go on from what was pushed. */
+export async function moveStory(
+  record: AwayRecord,
+  { on = ANY, route, note, yes, detach }: DecisionFlags & Manner & { on?: string; note?: string },
+): Promise<Result> {
+  const { repository, home, branch, github } = record;
+  if (record.epic || record.chain)
+    throw new HandrailError(
+      'blocked',
+      `${record.story} is ${record.epic ? 'an epic' : 'gated'}, and only the checkout that starts such work can hold it.`,
+      `Free its claim, and start it here: git push ${github?.remote} :refs/handrail/claims/${record.story}`,
+    );
+  const from = github?.pushed
+    ? `from what it pushed (${shortCommit(github.pushed)}, when last heard)`
+    : 'from whatever it has pushed';
+  const question = `Take ${record.story} from ${home.name}, and go on ${from}? Work that it has not pushed stays there.`;
+  await showAndAsk(record, { question, yes, note });
+
+  const { story, former } = readAway(repository.key, record.story) as Away;
+  const [shared, project, by] = await Promise.all([
+    requireShared(repository),
+    listBranches(repository).then((branches) => loadProject(repository, branches)),
+    personsName(repository.root),
+  ]);
+  const moved = { from: [...former, home.checkout], branch, by, note: note && redact(note.trim()) };
+  const isAsBefore = record.mode !== 'chat' && record.nonce !== '';
+  const manner: Manner = {
+    route: route ?? (isAsBefore ? routeOf(record) : undefined),
+    pipeline: isAsBefore ? (record.forge ? 'forge' : 'single') : undefined,
+  };
+  const known = await sendStories({ repository, project, shared, on, ...manner }, [{ story, moved }]);
+  const [now] = known.flatMap(({ record }) => record ?? []);
+  if (!now) return { json: known[0]?.status, text: storyTable(known) };
+  return storyResult(detach ? now : ((await follow([now]))[0] ?? now));
+}

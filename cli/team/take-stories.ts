@@ -1,0 +1,41 @@
+// A home's side of `build --on`.
+import { listBranches } from '../../activities/git/repository.ts';
+import { requireIdentity } from '../../activities/git/requirements.ts';
+import { readLedger } from '../../activities/ledger/read.ts';
+import { appendToLedger } from '../../activities/ledger/write.ts';
+import { requireNotHalted } from '../../activities/limits/halt.ts';
+import { loadProject } from '../../activities/project/project.ts';
+import { recordsUnderWay } from '../../activities/state/records.ts';
+import { readyEntry } from '../../model/ledger.ts';
+import type { Known } from '../../model/listing.ts';
+import type { Repository } from '../../model/record.ts';
+import { isAtRest } from '../../model/status.ts';
+import type { Manner, Offer, Sent } from '../../model/team/requests.ts';
+import { buildStories } from '../hand-off.ts';
+import { termsOnRoute } from '../story-terms.ts';
+
+/** Refuses as `build` would, if the agents, the sandbox or the right to push are missing. */
+export async function offerFor(repository: Repository, { route }: Manner): Promise<Offer> {
+  requireNotHalted();
+  const project = await loadProject(repository, await listBranches(repository));
+  const { builder, parallel } = project.config.agents;
+  await Promise.all([
+    termsOnRoute(repository, project, route ?? { agent: builder, mode: 'local' }),
+    requireIdentity(repository),
+  ]);
+  const busy = recordsUnderWay(repository.key).filter((record) => !isAtRest(record)).length;
+  return { checkout: repository.key, slots: parallel, busy };
+}
+
+export async function buildSent(repository: Repository, stories: Sent[], manner: Manner): Promise<Known[]> {
+  const ids = stories.map(({ story }) => story.id);
+  const ledger = (await readLedger(repository, ids)).stories;
+  await Promise.all(
+    stories.map(({ story }) => {
+      const ready = readyEntry({ story }, ledger.get(story.id) ?? [], new Date().toISOString());
+      return ready && appendToLedger(repository, story.id, [ready]);
+    }),
+  );
+  const moved = new Map(stories.flatMap(({ story, moved }) => (moved ? [[story.id, moved] as const] : [])));
+  return buildStories(repository, ids, { ...manner, moved, detach: true, yes: true });
+}
