@@ -12,8 +12,6 @@ import { say } from '../output.ts';
 import { askHome, SilentHome, teamMembers } from './ask.ts';
 import { sharedAs } from './shared.ts';
 
-export type Listener = NonNullable<Awaited<ReturnType<typeof listenerFor>>>;
-
 /** Keeps this checkout's copies of other homes' records up to date. There is none for a repository that is not on GitHub. */
 export async function listenerFor(repository: Repository) {
   const shared = await sharedAs(repository);

@@ -10,7 +10,7 @@ export function place(
   offers: ReadonlyMap<string, Pick<Offer, 'slots' | 'busy'>>,
   placed: ReadonlyMap<string, string>,
 ): Map<string, string> {
-  const loads = [...offers].map(([home, offer]) => ({ home, ...offer }));
+  const loads = [...offers].map(([home, { slots, busy }]) => ({ home, slots, busy }));
   const homes = new Map<string, string>();
   for (const group of related(stories)) {
     const bound = group.flatMap(({ id, dependsOn = [] }) => [id, ...dependsOn].map((each) => placed.get(each)));

@@ -37,10 +37,10 @@ test('a story is built on the home that is named, and any teammate reads and dec
     exitCode: 4,
     screen: expect.stringContaining('moved on before your answer'),
   });
-  expect(pull().merged).toBeFalsy();
+  expect(pull().mergeCommit).toBeFalsy();
 
   expect(await second.decide('ship', '1')).toMatchObject({ exitCode: 0 });
-  expect(pull().merged).toBeTruthy();
+  expect(pull().mergeCommit).toBeTruthy();
   expect(await json(project, 'status')).toMatchObject([{ story: '1', status: 'shipped' }]);
   const decisions = async () => (await project.ledger('1')).filter(({ type }) => type === 'decision');
   const expected = ['reject', 'approve'].map((decision) => ({ decision, by: 'Second User' }));
@@ -127,7 +127,7 @@ test('two workers finish 40 stories, though one is killed for good', { timeout: 
   expect(new Set(finished.json.map(({ pr }) => pr.number)).size).toBe(40);
   expect(onRemote('for-each-ref', 'refs/heads/story').trim().split('\n')).toHaveLength(40);
   expect(await project.decide('ship', lost[0])).toMatchObject({ exitCode: 0 });
-  expect(github.world.issue(finished.json.find(({ story }) => story === lost[0]).pr.number).merged).toBeTruthy();
+  expect(github.world.issue(finished.json.find(({ story }) => story === lost[0]).pr.number).mergeCommit).toBeTruthy();
   expect((await project.run(['team', 'leave', 'two'])).exitCode).toBe(0);
 });
 
