@@ -18,6 +18,7 @@ import { GOES_ON, type Position, type Step } from '../../model/steps.ts';
 import { clip, inert } from '../../model/text.ts';
 import { release } from '../git/pool.ts';
 import { heartbeating } from '../heartbeat.ts';
+import { haltedSince } from '../limits/halt.ts';
 import { KeeperLost } from '../runner/keeper-client.ts';
 import { isId } from '../state/records.ts';
 import { beginOrJoin } from './lasting.ts';
@@ -84,6 +85,8 @@ async function attempt(story: LiveStory, work: Work): Promise<void> {
     if (!(error instanceof Held)) throw error;
     if (record.stopping) return;
     if (error.afterwards === 'run again') story.noteInterruption(error.hold.kind);
+    // `resume` has come and gone since the halt was met, and nothing else would end this hold.
+    if (error.hold.kind === 'halt' && !haltedSince()) return story.save();
     record.hold = holdAfter(error, earlier, Date.now());
     if (['dependency', 'chat'].includes(error.hold.kind)) record.awaiting = undefined;
     record.latest = error.hold.reason;

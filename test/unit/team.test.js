@@ -5,26 +5,23 @@ import { placeHolder, supersedes } from '../../model/team/away.ts';
 import { place } from '../../model/team/placement.ts';
 import { seal, unseal } from '../../model/team/seal.ts';
 import { newTeamKey, teamKeyIn } from '../../model/team/team.ts';
+import { holds } from '../support/property.js';
 
-const SEEDED = { seed: 11, numRuns: 200 };
 const key = newTeamKey();
 
 test('what is sealed opens only whole, with its key and for its purpose', () => {
-  fc.assert(
-    fc.property(fc.string({ unit: 'grapheme' }), fc.nat(), fc.integer({ min: 1, max: 255 }), (text, at, flip) => {
-      const sealed = seal(key, 'one', { text });
-      const altered = Buffer.from(sealed, 'base64');
-      altered[at % altered.length] ^= flip;
-      expect([
-        unseal(key, 'one', sealed),
-        unseal(key, 'two', sealed),
-        unseal(newTeamKey(), 'one', sealed),
-        unseal(key, 'one', altered.toString('base64')),
-        unseal(key, 'one', text),
-      ]).toEqual([{ text }, undefined, undefined, undefined, undefined]);
-    }),
-    SEEDED,
-  );
+  return holds(fc.string({ unit: 'grapheme' }), fc.nat(), fc.integer({ min: 1, max: 255 }), (text, at, flip) => {
+    const sealed = seal(key, 'one', { text });
+    const altered = Buffer.from(sealed, 'base64');
+    altered[at % altered.length] ^= flip;
+    expect([
+      unseal(key, 'one', sealed),
+      unseal(key, 'two', sealed),
+      unseal(newTeamKey(), 'one', sealed),
+      unseal(key, 'one', altered.toString('base64')),
+      unseal(key, 'one', text),
+    ]).toEqual([{ text }, undefined, undefined, undefined, undefined]);
+  });
 });
 
 test.each([
@@ -42,38 +39,35 @@ test('a key that has lost a character is refused, and a whole one is redacted', 
 
 test('no story queues while another home has a free slot, and those that need each other share a home', () => {
   const offer = fc.record({ slots: fc.integer({ min: 1, max: 8 }), busy: fc.nat(10) });
-  fc.assert(
-    fc.property(
-      fc.array(offer, { minLength: 1, maxLength: 4 }),
-      fc.array(fc.nat(30), { maxLength: 30 }),
-      (offered, needs) => {
-        const offers = new Map(offered.map((each, index) => [`home${index}`, each]));
-        const alone = [
-          ...place(
-            needs.map((_, n) => ({ id: `s${n}` })),
-            offers,
-            new Map(),
-          ).values(),
-        ];
-        const loads = [...offers].map(([home, { slots, busy }]) => {
-          const given = alone.filter((each) => each === home).length;
-          return { isQueuing: given > 0 && busy + given > slots, isFree: busy + given < slots };
-        });
-        expect([alone.length, loads.some(({ isQueuing }) => isQueuing) && loads.some(({ isFree }) => isFree)]).toEqual([
-          needs.length,
-          false,
-        ]);
-
-        const homes = place(
-          needs.map((other, n) => ({ id: `s${n}`, dependsOn: [`s${other}`] })),
+  return holds(
+    fc.array(offer, { minLength: 1, maxLength: 4 }),
+    fc.array(fc.nat(30), { maxLength: 30 }),
+    (offered, needs) => {
+      const offers = new Map(offered.map((each, index) => [`home${index}`, each]));
+      const alone = [
+        ...place(
+          needs.map((_, n) => ({ id: `s${n}` })),
           offers,
           new Map(),
-        );
-        for (const [n, other] of needs.entries())
-          if (other < needs.length) expect(homes.get(`s${n}`)).toBe(homes.get(`s${other}`));
-      },
-    ),
-    SEEDED,
+        ).values(),
+      ];
+      const loads = [...offers].map(([home, { slots, busy }]) => {
+        const given = alone.filter((each) => each === home).length;
+        return { isQueuing: given > 0 && busy + given > slots, isFree: busy + given < slots };
+      });
+      expect([alone.length, loads.some(({ isQueuing }) => isQueuing) && loads.some(({ isFree }) => isFree)]).toEqual([
+        needs.length,
+        false,
+      ]);
+
+      const homes = place(
+        needs.map((other, n) => ({ id: `s${n}`, dependsOn: [`s${other}`] })),
+        offers,
+        new Map(),
+      );
+      for (const [n, other] of needs.entries())
+        if (other < needs.length) expect(homes.get(`s${n}`)).toBe(homes.get(`s${other}`));
+    },
   );
 });
 
