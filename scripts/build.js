@@ -2,11 +2,13 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
 import { build } from 'esbuild';
+import { writeNotices } from './notices.js';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 const programs = {
   bundle: true,
+  metafile: true,
   platform: 'node',
   format: 'esm',
   target: 'node20',
@@ -25,7 +27,7 @@ const programs = {
 };
 
 rmSync('dist', { recursive: true, force: true });
-const [workflows] = await Promise.all([
+const [workflows, ...bundles] = await Promise.all([
   bundleWorkflowCode({
     workflowsPath: resolve('workflows/index.ts'),
     payloadConverterPath: resolve('workflows/payload-converter.ts'),
@@ -54,4 +56,6 @@ const [workflows] = await Promise.all([
   }),
 ]);
 writeFileSync('dist/workflows.js', workflows.code);
+const metafiles = bundles.map(({ metafile }) => metafile);
+writeNotices('dist/NOTICES.txt', metafiles, workflows.code);
 chmodSync('dist/handrail.cjs', 0o755);

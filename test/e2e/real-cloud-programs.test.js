@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { held, right, withClouds, wrong } from '../support/clouds.js';
+import { inLargePackages } from '../support/large-packages.js';
 import { writeFiles } from '../support/machine.js';
 import { useMachine } from '../support/project.js';
 import { olderCodex, pinnedAmp } from '../support/real-agents.js';
 import { projectRoot } from '../support/temporal.js';
 
 const machine = useMachine();
-const pinned = (name) => join(projectRoot, 'node_modules/.bin', name);
+const pinned = (name) => inLargePackages('.bin', name);
 
 const SIGN_IN = /need a claude\.ai sign-in|Sign in with ChatGPT|Not signed in|amp login|failed: 401/;
 

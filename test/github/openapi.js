@@ -1,10 +1,10 @@
 // Holds the stand-in's REST side to GitHub's published description.
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
+import { inLargePackages } from '../support/large-packages.js';
 
-const file = createRequire(import.meta.url).resolve('@octokit/openapi/generated/api.github.com.json');
+const file = inLargePackages('@octokit/openapi/generated/api.github.com.json');
 const description = JSON.parse(readFileSync(file, 'utf8'));
 
 /** Any operation can answer so, though few say it. */

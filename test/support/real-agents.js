@@ -1,13 +1,14 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { inLargePackages } from './large-packages.js';
 import { writeFiles } from './machine.js';
 import { projectRoot } from './temporal.js';
 
 /** Puts the project's pinned agents on a project's PATH, with a HOME of their own, signed out. */
 export function installAgents(project, ...names) {
   const bin = project.machine.folder('agents');
-  for (const name of names) symlinkSync(join(projectRoot, 'node_modules/.bin', name), join(bin, name));
+  for (const name of names) symlinkSync(inLargePackages('.bin', name), join(bin, name));
   Object.assign(project.env, {
     PATH: `${bin}:${project.machine.bin}`,
     HOME: project.machine.folder('home'),
@@ -17,7 +18,7 @@ export function installAgents(project, ...names) {
 }
 
 /** Amp's package cannot be locked for every platform, and the older Codex has the newer one's name. */
-async function pinnedApart(name, version, program) {
+export async function pinnedApart(name, version, program) {
   const prefix = join(projectRoot, 'node_modules/.cache', `${program}-${version}`);
   const path = join(prefix, 'node_modules/.bin', program);
   const flags = ['--no-save', '--no-package-lock', '--no-audit', '--no-fund', '--ignore-scripts', `--prefix=${prefix}`];

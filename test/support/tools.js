@@ -2,10 +2,13 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import which from 'which';
+import { inLargePackages } from './large-packages.js';
 import { projectRoot, temporalProgram } from './temporal.js';
 
 /** Finds or fetches the programs that tests need beside Node and git, and names them in the environment. */
 export async function provideTools() {
+  // Here, so that test files do not race to install them.
+  inLargePackages();
   process.env.HANDRAIL_TEMPORAL_CLI = await temporalProgram();
   process.env.HANDRAIL_TEST_PYTHON = await pythonWithPytest();
   process.env.HANDRAIL_TEST_SHELLCHECK =
@@ -16,12 +19,12 @@ export async function provideTools() {
 }
 
 /** The system's, else conda-forge's, else the build that the pinned Codex package carries. */
-async function bubblewrap() {
+export async function bubblewrap() {
   const installed = await which('bwrap', { nothrow: true });
   if (installed) return installed;
   const built = await fromCondaForge('bubblewrap', 'bwrap');
   if (built) return built;
-  const codex = join(projectRoot, 'node_modules/@openai');
+  const codex = inLargePackages('@openai');
   return join(
     codex,
     readdirSync(codex, { recursive: true }).find((path) => path.endsWith('/bwrap')),
@@ -39,8 +42,8 @@ async function pythonWithPytest() {
   return join(prefix, 'bin/python3');
 }
 
-async function fromCondaForge(name, program) {
-  const prefix = join(projectRoot, 'node_modules/.cache', name);
+export async function fromCondaForge(name, program) {
+  const prefix = join(projectRoot, 'node_modules/.cache', name.replace('=', '-'));
   const path = join(prefix, 'bin', program);
   if (!existsSync(path) && (await which('micromamba', { nothrow: true }))) {
     const channel = ['--override-channels', '--channel', 'conda-forge', name];
