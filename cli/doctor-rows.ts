@@ -16,9 +16,10 @@ import { SPEC_PATH } from '../model/agentenv/paths.ts';
 import type { Config } from '../model/config.ts';
 import { CONFIG_PATH } from '../model/config-path.ts';
 import { EXIT, HandrailError } from '../model/errors.ts';
+import { isScheduled } from '../model/loops/names.ts';
 import type { GitHubTerms } from '../model/record.ts';
 import { listed } from '../model/text.ts';
-import { readServerState, runningEngine, usesCluster } from '../workers/engine-state.ts';
+import { readServerState, runningEngine, startsAtLogin, usesCluster } from '../workers/engine-state.ts';
 import { findTemporal, TEMPORAL_VERSION } from '../workers/temporal-program.ts';
 import { agentRows } from './agent-rows.ts';
 
@@ -73,6 +74,7 @@ export async function doctorRows(checks = false): Promise<Row[]> {
     sandbox,
     ...troubleRows(),
     ...(await loopRows()),
+    ...(await loginRows()),
     ...(await environmentRows()),
     ...tried,
     ...agents,
@@ -128,6 +130,18 @@ async function loopRows(): Promise<Row[]> {
   if (!repository || (loopNames(repository).length === 0 && listApplied(repository.key).length === 0)) return [];
   const loops = await row('loops', async () => (await import('./loops/health.ts')).describeLoops(repository));
   return [{ ...loops, exit: EXIT.done }];
+}
+
+/** Only loops need it, and they run without it until a reboot, so it fails nothing. */
+async function loginRows(): Promise<Row[]> {
+  const repository = await findRepository().catch(() => undefined);
+  if (!startsAtLogin() && !(repository && listApplied(repository.key).some(isScheduled))) return [];
+  const found = await row('login', async () => {
+    const { serviceFile } = await import('../workers/login-service.ts');
+    if (startsAtLogin() && existsSync(serviceFile)) return `the engine starts at login, by ${serviceFile}`;
+    throw new HandrailError('blocked', 'nothing starts the engine after a reboot', 'handrail up --at-login');
+  });
+  return [{ ...found, needed: false }];
 }
 
 /** Only work in a cloud needs it, so it fails nothing. */

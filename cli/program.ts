@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { thisBuild } from '../workers/build-info.ts';
+import { replaceOutdatedWorker } from '../workers/upgrade.ts';
 import { commandLine } from './command-line.ts';
 import type { Result } from './output.ts';
 import { declareDeciding } from './program/deciding.ts';
@@ -31,7 +32,11 @@ export function createProgram(onResult: (result: Result, options: { json?: boole
     .option('--json', 'print one JSON value on stdout')
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Add --help to see how the command is used.')
-    .exitOverride();
+    .exitOverride()
+    // A guard runs inside an agent's host, and no trouble here may fail a command that has done its work.
+    .hook('postAction', (_, command) =>
+      command.name() === 'guard' ? undefined : replaceOutdatedWorker().catch(() => {}),
+    );
 
   const add = (usage: string, description: string, load: Load, examples: string[] = [], parent = program) =>
     parent

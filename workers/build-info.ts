@@ -1,3 +1,5 @@
+import compare from 'semver/functions/compare.js';
+
 export interface Build {
   version: string;
   builtAt: number;
@@ -10,5 +12,5 @@ export const thisBuild = BUILD;
 
 /** Positive if `a` is the later version. */
 export function compareVersions(a: Build, b: Build): number {
-  return a.version.localeCompare(b.version, 'en', { numeric: true });
+  return a.version === b.version ? 0 : compare(a.version, b.version);
 }

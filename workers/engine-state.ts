@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { isAlive, type ProcessIdentity } from '../activities/runner/identity.ts';
 import { readJson } from '../activities/state/files.ts';
 import { home, inHome } from '../activities/state/home.ts';
@@ -10,6 +11,8 @@ export const engineFiles = {
   database: inHome('engine', 'temporal.db'),
   serverLog: inHome('engine', 'server.log'),
   workerLog: inHome('engine', 'worker.log'),
+  loginScript: inHome('engine', 'at-login.sh'),
+  loginLog: inHome('engine', 'at-login.log'),
 };
 
 /** The embedded server. It outlasts the process, so that a home keeps its ports and its program. */
@@ -36,6 +39,8 @@ export interface WorkerState {
 
 export const readServerState = () => readJson<ServerState>(engineFiles.server);
 export const readWorkerState = () => readJson<WorkerState>(engineFiles.worker);
+
+export const startsAtLogin = () => existsSync(engineFiles.loginScript);
 
 export function ifRunning<State extends { process: ProcessIdentity }>(state: State | undefined): State | undefined {
   return state && isAlive(state.process) ? state : undefined;

@@ -7,6 +7,7 @@ import { withLock } from '../activities/state/lock.ts';
 import { watchUntil } from '../activities/state/watch.ts';
 import { HandrailError } from '../model/errors.ts';
 import { startInBackground } from './background.ts';
+import { thisBuild } from './build-info.ts';
 import type { Say } from './engine.ts';
 import {
   addressOf,
@@ -17,10 +18,12 @@ import {
   readWorkerState,
   runningEngine,
   usesCluster,
+  type WorkerState,
   workerEnvironment,
 } from './engine-state.ts';
+import { renewLoginScript } from './login-script.ts';
 import { ensureServer } from './server.ts';
-import { isSuitable, requireCompatible, suitableEngine } from './suitability.ts';
+import { isOutdated, isSuitable, requireClusterSettings, requireCompatible, suitableEngine } from './suitability.ts';
 
 const STOP_GRACE_MS = 5000;
 
@@ -33,7 +36,9 @@ export function startEngine(say: Say, isUnwanted = () => false): Promise<Engine>
     if (already) return already;
     if (isUnwanted())
       throw new HandrailError('blocked', 'The engine was stopped. Nothing is lost.', 'To go on, run: handrail up');
-    say('Starting the engine…');
+    const running = ifRunning(readWorkerState());
+    requireClusterSettings(running);
+    say(running && isOutdated(running) ? replacing(running) : 'Starting the engine…');
     const hadServer = usesCluster() || ifRunning(readServerState());
     const server = usesCluster() ? undefined : await ensureServer(say);
     const old = ifRunning(readWorkerState());
@@ -43,7 +48,10 @@ export function startEngine(say: Say, isUnwanted = () => false): Promise<Engine>
     if (!isKept) await startWorker();
 
     const engine = runningEngine();
-    if (engine) return engine;
+    if (engine) {
+      renewLoginScript();
+      return engine;
+    }
     throw new HandrailError(
       'outside',
       `The worker did not start: ${logTail(engineFiles.workerLog, 8)}`,
@@ -62,6 +70,7 @@ export function becomeWorker(say: Say): Promise<Engine> {
   return withLock('engine', async () => {
     const old = ifRunning(readWorkerState());
     if (old) requireCompatible(old);
+    requireClusterSettings(old);
     if (!usesCluster()) await ensureServer(say);
     if (old) await terminate(old.process, STOP_GRACE_MS);
     // Without its file, a worker counts as stopped on purpose, and is not brought back.
@@ -79,6 +88,13 @@ export function stopEngine(): Promise<boolean> {
     for (const part of parts) await terminate(part.process, STOP_GRACE_MS);
     return parts.length > 0;
   });
+}
+
+function replacing({ build, isForeground }: WorkerState): string {
+  const what = build.version === thisBuild.version ? 'an earlier build' : `Handrail ${build.version}`;
+  const foreground =
+    '\nIt ran in the foreground, and the new one takes no webhooks. To have that back: handrail worker';
+  return `Replacing the worker of ${what}…${isForeground ? foreground : ''}`;
 }
 
 async function startWorker(): Promise<void> {

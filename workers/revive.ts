@@ -9,7 +9,8 @@ const shouldRetry = ({ error }: { error: Error }) => !(error instanceof Handrail
 
 if (readWorkerState()) {
   await pRetry(() => reviveEngine(() => {}), {
-    retries: Infinity,
+    // An upgrade that fails must not keep ending the older worker, which its keeper brings back.
+    retries: process.argv.includes('--once') ? 0 : Infinity,
     minTimeout: 500,
     maxTimeout: 60_000,
     shouldRetry,

@@ -1,6 +1,13 @@
 import { HandrailError } from '../model/errors.ts';
 import { compareVersions, thisBuild } from './build-info.ts';
-import { type Engine, ifRunning, readWorkerState, runningEngine, type WorkerState } from './engine-state.ts';
+import {
+  type Engine,
+  ifRunning,
+  readWorkerState,
+  runningEngine,
+  usesCluster,
+  type WorkerState,
+} from './engine-state.ts';
 
 /** The running engine, unless its worker is from an older build and should be replaced. */
 export function suitableEngine(): Engine | undefined {
@@ -10,7 +17,21 @@ export function suitableEngine(): Engine | undefined {
 
 export function isSuitable(worker: WorkerState): boolean {
   requireCompatible(worker);
-  return compareVersions(thisBuild, worker.build) === 0 && thisBuild.builtAt <= worker.build.builtAt;
+  return !isOutdated(worker);
+}
+
+export function isOutdated({ build }: WorkerState): boolean {
+  return (compareVersions(thisBuild, build) || thisBuild.builtAt - build.builtAt) > 0;
+}
+
+/** A worker that was started from this command's settings would leave the cluster, and the stories on it, behind. */
+export function requireClusterSettings(worker: WorkerState | undefined): void {
+  if (!worker || worker.isEmbedded || usesCluster()) return;
+  throw new HandrailError(
+    'input',
+    `This state folder's worker is on the cluster at ${worker.address}, and a new one needs your TEMPORAL_ variables, which are not set.`,
+    'Set them and run this again, or leave the cluster with: handrail down && handrail up',
+  );
 }
 
 /** Refuses a worker that this command may neither use nor replace. */

@@ -1,11 +1,15 @@
 import { listAllRecords } from '../../activities/state/records.ts';
 import { isAtRest } from '../../model/status.ts';
 import { counted } from '../../model/text.ts';
+import { startsAtLogin } from '../../workers/engine-state.ts';
 import { stopEngine } from '../../workers/lifecycle.ts';
 import type { Result } from '../output.ts';
 
-export default async function down(): Promise<Result> {
+const STARTS_AGAIN = '\nIt starts again at your next login. To end that too: handrail down --at-login';
+
+export default async function down({ atLogin }: { atLogin?: boolean }): Promise<Result> {
   const stopped = await stopEngine();
+  const login = atLogin ? await stopStartingAtLogin() : startsAtLogin() ? STARTS_AGAIN : '';
   const underWay = listAllRecords().filter((record) => !isAtRest(record)).length;
   const rest =
     underWay > 0
@@ -13,6 +17,11 @@ export default async function down(): Promise<Result> {
       : '';
   return {
     json: { stopped, underWay },
-    text: `${stopped ? 'The engine is stopped.' : 'The engine was not running.'}${rest}`,
+    text: `${stopped ? 'The engine is stopped.' : 'The engine was not running.'}${login}${rest}`,
   };
+}
+
+async function stopStartingAtLogin(): Promise<string> {
+  const { removeService } = await import('../../workers/login-service.ts');
+  return (await removeService()) ? '\nIt no longer starts at login.' : '\nIt was not set to start at login.';
 }

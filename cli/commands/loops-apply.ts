@@ -9,6 +9,7 @@ import type { Applied, LoopTerms } from '../../model/loops/run.ts';
 import type { Repository } from '../../model/record.ts';
 import { redact } from '../../model/secrets.ts';
 import { counted, inert, plainLines } from '../../model/text.ts';
+import { startsAtLogin } from '../../workers/engine-state.ts';
 import { askWorker } from '../../workers/request-client.ts';
 import { claimant } from '../claimant.ts';
 import { type LoopFile, readLoops } from '../loops/files.ts';
@@ -20,7 +21,8 @@ import { diff } from '../views/diff.ts';
 import { scheduleInWords } from '../views/loops.ts';
 
 const WHILE_AWAKE =
-  'Loops run on this machine, and pause while it sleeps or its engine is stopped. A missed one then runs once. After a restart, run: handrail up';
+  'Loops run on this machine, and pause while it sleeps or its engine is stopped. A missed one then runs once.';
+const AFTER_A_REBOOT = '\nTo have them outlive a reboot, run: handrail up --at-login';
 
 export default async function loopsApply({ yes }: { yes?: boolean }): Promise<Result> {
   requirePerson('loops apply');
@@ -81,7 +83,7 @@ export default async function loopsApply({ yes }: { yes?: boolean }): Promise<Re
     },
     text:
       count > 0
-        ? `${counted(count, 'loop is', 'loops are')} scheduled, with the config and keys as they are now.\n${WHILE_AWAKE}`
+        ? `${counted(count, 'loop is', 'loops are')} scheduled, with the config and keys as they are now.\n${WHILE_AWAKE}${startsAtLogin() ? '' : AFTER_A_REBOOT}`
         : 'No loop is scheduled.',
   };
 }

@@ -10,8 +10,14 @@ export function declareUpkeep({ program, add }: Declaring): void {
     'doctor --checks',
   ]).option('--checks', 'also run set-up and the checks, in the sandbox');
   add('demo', 'watch a scripted agent be caught and corrected', () => import('../commands/demo.ts'));
-  add('up', 'start the engine in the background', () => import('../commands/up.ts'));
-  add('down', 'stop the engine; stories go on at its next start', () => import('../commands/down.ts'));
+  add('up', 'start the engine in the background', () => import('../commands/up.ts'), ['up --at-login']).option(
+    '--at-login',
+    'also start it at each login, so that loops outlive a reboot',
+  );
+  add('down', 'stop the engine; stories go on at its next start', () => import('../commands/down.ts')).option(
+    '--at-login',
+    'also stop starting it at login',
+  );
   add('worker', 'run the worker in the foreground', () => import('../commands/worker.ts'), [
     'worker --webhook 8787',
   ]).option('--webhook <port>', "take GitHub's webhooks on this port, or HOST:PORT");

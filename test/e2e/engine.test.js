@@ -8,12 +8,20 @@ import { text } from 'node:stream/consumers';
 import { create as createTar } from 'tar';
 import { expect, onTestFinished, test } from 'vitest';
 import { downloadProgram } from '../../workers/download.ts';
-import { isRunning, writeFiles } from '../support/machine.js';
+import { isRunning, processesWith, writeFiles } from '../support/machine.js';
 import { createProject, freshMachine, RIGHT } from '../support/project.js';
+import { cli } from '../support/temporal.js';
 
 const up = async (machine, options) => (await machine.run(['up', '--json'], options)).json;
 const workerFile = (machine) => join(machine.env.HANDRAIL_HOME, 'engine/worker.json');
+const isBeingReplaced = () => processesWith(`${join(cli, '../revive.js')} --once`) > 0;
 const quoted = (path) => `'${path}'`;
+
+function pretendVersion(machine, version) {
+  const state = JSON.parse(readFileSync(workerFile(machine), 'utf8'));
+  writeFileSync(workerFile(machine), JSON.stringify({ ...state, build: { ...state.build, version } }));
+  return state;
+}
 
 test('commands that race to start the engine get one, which keeps histories 30 days, and down stops it', async () => {
   const machine = freshMachine();
@@ -66,6 +74,15 @@ test('TEMPORAL_ADDRESS uses an existing cluster, and starts no server', async ()
     exitCode: 2,
     stderr: expect.stringContaining('handrail down'),
   });
+
+  // An upgrade from a shell without the cluster's variables would leave the story behind.
+  const { process: older } = pretendVersion(machine, '0.0.1');
+  expect(await machine.run(['up'], { env: { TEMPORAL_ADDRESS: undefined } })).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('needs your TEMPORAL_ variables'),
+  });
+  expect(isRunning(older.pid)).toBe(true);
+  expect((await project.decide('ship', 'task')).exitCode).toBe(0);
 });
 
 test('a cluster that cannot be reached is exit 5', async () => {
@@ -105,20 +122,40 @@ test('`worker` runs the worker in the foreground, until it is interrupted', asyn
   expect((await worker).exitCode).toBe(0);
 });
 
+test('an older worker in the foreground is replaced only by a command that needs it, which says so', async () => {
+  const machine = freshMachine();
+  const worker = machine.start(['worker']);
+  await once(worker.stdout, 'data');
+  const project = await createProject(machine);
+  pretendVersion(machine, '0.0.1');
+  await project.run(['status']);
+  expect(isBeingReplaced()).toBe(false);
+  expect((await machine.run(['up'])).stderr).toMatch(/Replacing the worker of Handrail 0\.0\.1.*handrail worker/s);
+  expect((await worker).exitCode).toBe(0);
+});
+
+test("a command that only reads has an older worker replaced after it, unless it is an agent's", async () => {
+  const machine = freshMachine();
+  const project = await createProject(machine);
+  const { workerPid } = await up(machine);
+  const { build } = JSON.parse(readFileSync(workerFile(machine), 'utf8'));
+  pretendVersion(machine, `${build.version}-rc.1`);
+  await project.run(['status'], { env: { CLAUDECODE: '1' } });
+  expect([isBeingReplaced(), isRunning(workerPid)]).toEqual([false, true]);
+  await project.run(['status']);
+  expect(isBeingReplaced()).toBe(true);
+  await expect.poll(() => JSON.parse(readFileSync(workerFile(machine), 'utf8')).build).toEqual(build);
+});
+
 test('a newer command replaces the worker, an older one refuses, and a request needs the token', async () => {
   const machine = freshMachine();
-  const pretendVersion = (version) => {
-    const state = JSON.parse(readFileSync(workerFile(machine), 'utf8'));
-    writeFileSync(workerFile(machine), JSON.stringify({ ...state, build: { ...state.build, version } }));
-    return state;
-  };
   const first = await up(machine);
-  pretendVersion('0.0.1');
+  pretendVersion(machine, '0.0.1');
   const second = await up(machine);
   expect(second.serverPid).toBe(first.serverPid);
   expect([first.workerPid, second.workerPid].map(isRunning)).toEqual([false, true]);
 
-  const { port } = pretendVersion('99.0.0');
+  const { port } = pretendVersion(machine, '99.0.0');
   expect(await machine.run(['up'])).toMatchObject({ exitCode: 4, stderr: expect.stringContaining('99.0.0') });
   const socket = connect(port, '127.0.0.1').end('0'.repeat(48) + JSON.stringify({ name: 'resume', input: {} }));
   expect(await text(socket).catch(() => '')).toBe('');

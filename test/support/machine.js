@@ -36,12 +36,15 @@ export function isRunning(pid) {
 
 /** A user's machine: a fresh HOME and state folder, and a PATH with plain tools and no agent on it. */
 export class Machine {
-  constructor() {
+  /** How `handrail` is run here. */
+  command = [process.execPath, cli];
+
+  constructor(node = process.execPath) {
     this.root = realpathSync(mkdtempSync(join(tmpdir(), 'handrail-test-')));
     this.bin = this.folder('bin');
     for (const tool of TOOLS) symlinkSync(which.sync(tool), join(this.bin, tool));
     if (process.env.HANDRAIL_TEST_BWRAP) symlinkSync(process.env.HANDRAIL_TEST_BWRAP, join(this.bin, 'bwrap'));
-    symlinkSync(process.execPath, join(this.bin, 'node'));
+    symlinkSync(node, join(this.bin, 'node'));
     this.env = {
       PATH: this.bin,
       HOME: this.folder('home'),
@@ -73,12 +76,14 @@ export class Machine {
   }
 
   start(args, options) {
-    return this.exec(process.execPath, [cli, ...args], options);
+    const [program, ...first] = this.command;
+    return this.exec(program, [...first, ...args], options);
   }
 
   /** Runs the CLI as a person would, in a terminal. */
   terminal(args, options) {
-    const child = spawnInTerminal(process.execPath, [cli, ...args], { ...this.#options(options), cols: 100, rows: 40 });
+    const [program, ...first] = this.command;
+    const child = spawnInTerminal(program, [...first, ...args], { ...this.#options(options), cols: 100, rows: 40 });
     let raw = '';
     child.onData((text) => {
       raw += text;
