@@ -1,0 +1,81 @@
+// Makes what a user installs from: a repository of the checkout's files as they are now, and the packages of a fresh clone.
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { pinnedApart } from '../support/real-agents.js';
+import { projectRoot, temporalProgram } from '../support/temporal.js';
+import { bubblewrap, fromCondaForge } from '../support/tools.js';
+import { npm, OLDER_VERSION } from './support.js';
+
+/** For each major version of Node, the npm that it comes with. */
+const NPM = { 20: '10.9.10', 24: '11.19.1' };
+
+export default async function setUp({ provide }) {
+  process.env.HANDRAIL_TEMPORAL_CLI = await temporalProgram();
+  if (process.platform === 'linux') process.env.HANDRAIL_TEST_BWRAP = await bubblewrap();
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'handrail-install-')));
+  const tearDown = () => rmSync(folder, { recursive: true, force: true });
+  try {
+    const toolchains = { 20: await toolchain(folder, 20), 24: await toolchain(folder, 24) };
+    const repository = await snapshot(join(folder, 'repository'));
+    const clone = join(folder, 'a clone');
+    await execa('git', ['clone', repository, clone]);
+    const pack = async () => {
+      const { stdout } = await npm(toolchains[20], ['pack', '--json', `--pack-destination=${folder}`], clone);
+      return join(folder, JSON.parse(stdout)[0].filename);
+    };
+    const tarball = await pack();
+    // It is built later, so that only its number says that it is older.
+    await npm(toolchains[20], ['pkg', 'set', `version=${OLDER_VERSION}`], clone);
+    const olderTarball = await pack();
+    rmSync(clone, { recursive: true });
+    provide('sources', { toolchains, repository, tarball, olderTarball });
+  } catch (error) {
+    tearDown();
+    throw error;
+  }
+  return tearDown;
+}
+
+/** A Node and its npm. They have a HOME of their own, and share this machine's registry settings and cache. */
+async function toolchain(folder, major) {
+  const node = await nodeOfVersion(major);
+  const bin = join(folder, `node-${major}`);
+  mkdirSync(bin);
+  symlinkSync(node, join(bin, 'node'));
+  symlinkSync(await pinnedApart('npm', NPM[major], 'npm'), join(bin, 'npm'));
+  const path = process.env.PATH.split(':').filter((entry) => !entry.includes('node_modules'));
+  const env = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|NODE_(PATH|ENV)$)/.test(name))),
+    PATH: [bin, ...path].join(':'),
+    HOME: mkdtempSync(join(folder, 'home-')),
+  };
+  for (const name of ['cache', 'registry', 'userconfig', 'globalconfig'])
+    env[`npm_config_${name}`] = (await execa('npm', ['config', 'get', name])).stdout;
+  return { node, env };
+}
+
+/** The one that a variable names, else this one, else conda-forge's. */
+async function nodeOfVersion(major) {
+  const variable = `HANDRAIL_TEST_NODE_${major}`;
+  const node =
+    process.env[variable] ??
+    (process.version.startsWith(`v${major}.`) ? process.execPath : await fromCondaForge(`nodejs=${major}`, 'node'));
+  const found = node && (await execa(node, ['--print', 'process.version + process.execPath'], { reject: false }));
+  if (found?.stdout?.startsWith(`v${major}.`)) return found.stdout.slice(found.stdout.indexOf('/'));
+  throw new Error(
+    `Node ${major} is missing. Install micromamba, or run: ${variable}=/path/to/node npm run test:install`,
+  );
+}
+
+async function snapshot(repository) {
+  const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  for (const file of (await execa('git', listing, { cwd: projectRoot })).stdout.split('\0'))
+    if (file && existsSync(join(projectRoot, file))) cpSync(join(projectRoot, file), join(repository, file));
+  const git = execa({ cwd: repository, env: { GIT_CONFIG_GLOBAL: '/dev/null' } });
+  await git`git init`;
+  await git`git add --all`;
+  await git`git -c user.name=Test -c user.email=test@example.invalid commit --message Snapshot`;
+  return repository;
+}
