@@ -47,17 +47,22 @@ export async function installService(say: Say): Promise<Engine> {
 /** Says whether there was one. The manager may be out of reach, and its files are removed all the same. */
 export async function removeService(): Promise<boolean> {
   const existed = existsSync(serviceFile);
-  // First, so that stopping the service does not stop the engine.
+  if (existed) await (isMac ? removeAgent() : removeUnit());
   remove(engineFiles.loginScript);
-  if (!existed) return false;
-  if (isMac) await attempt('launchctl', 'bootout', `gui/${process.getuid?.()}/${name}`);
-  else await attempt('systemctl', '--user', 'disable', '--now', unit);
+  return existed;
+}
+
+async function removeAgent(): Promise<void> {
+  await attempt('launchctl', 'bootout', `gui/${process.getuid?.()}/${name}`);
   remove(serviceFile);
-  if (isMac) return true;
+}
+
+async function removeUnit(): Promise<void> {
+  await attempt('systemctl', '--user', 'disable', '--now', unit);
+  remove(serviceFile);
   remove(join(dirname(serviceFile), 'default.target.wants', unit));
   await attempt('systemctl', '--user', 'daemon-reload');
   await attempt('systemctl', '--user', 'reset-failed', unit);
-  return true;
 }
 
 /** Without lingering, systemd ends a user's services at their last logout, live runs and all. */
