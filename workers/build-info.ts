@@ -1,4 +1,4 @@
-import compare from 'semver/functions/compare.js';
+import type compare from 'semver/functions/compare.js';
 
 export interface Build {
   version: string;
@@ -12,5 +12,7 @@ export const thisBuild = BUILD;
 
 /** Positive if `a` is the later version. */
 export function compareVersions(a: Build, b: Build): number {
-  return a.version === b.version ? 0 : compare(a.version, b.version);
+  if (a.version === b.version) return 0;
+  // Loaded only here, since it would add milliseconds to every command.
+  return (require('semver/functions/compare.js') as typeof compare)(a.version, b.version);
 }

@@ -9,7 +9,7 @@ import { launchdAgent, systemdUnit } from '../model/at-login.ts';
 import { HandrailError } from '../model/errors.ts';
 import { oneLine, shellWord } from '../model/text.ts';
 import { ensureEngine, type Say } from './engine.ts';
-import { type Engine, engineFiles, readWorkerState } from './engine-state.ts';
+import { type Engine, engineFiles } from './engine-state.ts';
 import { writeLoginScript } from './login-script.ts';
 import { requireClusterSettings } from './suitability.ts';
 
@@ -26,7 +26,7 @@ const unit = basename(serviceFile);
 export async function installService(say: Say): Promise<Engine> {
   if (!isMac) await requireSystemd();
   const engine = await ensureEngine(say);
-  requireClusterSettings(readWorkerState());
+  requireClusterSettings();
   const isNew = !existsSync(serviceFile);
   try {
     writeLoginScript();

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@temporalio/client';
-import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
+import { Worker } from '@temporalio/worker';
 import { attempts } from '../activities/heartbeat.ts';
 import * as activities from '../activities/index.ts';
 import { sendQueuedPages } from '../activities/pages/outbox.ts';
@@ -11,7 +11,7 @@ import { spawnThroughKeeper } from '../activities/runner/keeper-client.ts';
 import { writeJson } from '../activities/state/files.ts';
 import { homeId } from '../activities/state/home.ts';
 import { tryLock } from '../activities/state/lock.ts';
-import { listAllRecords } from '../activities/state/records.ts';
+import { listRecords, repositoryKeys } from '../activities/state/records.ts';
 import { mirror } from '../activities/story/github/mirror.ts';
 import { resumeWrapUps } from '../activities/story/github/wrap-up.ts';
 import { changes, LiveStory } from '../activities/story/live-story.ts';
@@ -23,21 +23,30 @@ import { thisBuild } from './build-info.ts';
 import { connectToCluster, keepHistories } from './cluster.ts';
 import { engineFiles, type WorkerState } from './engine-state.ts';
 import { gitHubWatcher } from './github-watcher.ts';
+import { log, startLog, withoutSecrets } from './log.ts';
 import { loopSchedules } from './loop-schedules.ts';
 import { keepLoops } from './loops.ts';
+import { metricsAddress } from './metrics-address.ts';
+import { boundRawOutput } from './raw-output.ts';
 import { keepRelations } from './relations.ts';
 import { serveRequests } from './request-server.ts';
 import { requestsFor } from './requests.ts';
+import { installRuntime } from './runtime.ts';
 import { storyWorkflows } from './story-workflows.ts';
 import { watchOverEngine } from './watchdog.ts';
 
 const SHUTDOWN_LIMIT_MS = 1500;
-const OVERDUE_MS = 3000;
+const OVERDUE_MS = 1500;
+
+const isForeground = process.argv[1] !== fileURLToPath(import.meta.url);
 
 async function main(): Promise<void> {
   if (!tryLock('worker')) throw new HandrailError('blocked', 'Another worker serves this state folder.', '');
   spawnThroughKeeper();
-  Runtime.install({ logger: new DefaultLogger('WARN'), shutdownSignals: [] });
+  startLog({ isForeground });
+  boundRawOutput();
+  const metrics = metricsAddress();
+  installRuntime(metrics);
   const { connection, ...cluster } = await connectToCluster();
   const { namespace } = cluster;
   const taskQueue = `handrail-${homeId()}`;
@@ -52,13 +61,14 @@ async function main(): Promise<void> {
     // Activities mostly wait, and `[agents] parallel` limits the real work.
     maxConcurrentActivityTaskExecutions: 5000,
     maxConcurrentLocalActivityExecutions: 1000,
-    maxConcurrentWorkflowTaskExecutions: 200,
+    // A task lasts as long as its local activities, so this is how many stories do git's work at once.
+    maxConcurrentWorkflowTaskExecutions: 32,
     maxCachedWorkflows: 400,
     maxHeartbeatThrottleInterval: '700ms',
     // Tasks that were meant for a dead worker reach the next one after this long.
     stickyQueueScheduleToStartTimeout: '1s',
   });
-  const records = listAllRecords();
+  const records = repositoryKeys().flatMap(listRecords);
   for (const record of records) await Promise.resolve(record).then(takeOver).catch(console.error);
   const workflows = storyWorkflows(client, taskQueue);
   const watcher = gitHubWatcher(workflows);
@@ -70,17 +80,17 @@ async function main(): Promise<void> {
   const requests = requestsFor(client, taskQueue, workflows, watcher, loops);
   const token = randomBytes(24).toString('hex');
   const port = await serveRequests(requests, token);
-  const isForeground = process.argv[1] !== fileURLToPath(import.meta.url);
   const state: WorkerState = {
     process: identify(process.pid),
     build: thisBuild,
     ...cluster,
     isForeground,
+    metrics,
     port,
     token,
   };
   writeJson(engineFiles.worker, state);
-  console.error(`Worker ${process.pid} serves ${taskQueue} on ${cluster.address}.`);
+  log('info', `Worker ${process.pid} serves ${taskQueue} on ${cluster.address}.`);
 
   for (const signal of ['SIGINT', 'SIGTERM'] as const) {
     process.on(signal, () => {
@@ -110,18 +120,26 @@ async function main(): Promise<void> {
         .then(() => recover(story))
         .then(() => relations.catchUp(story));
   }
-  // No activity is running for a held story, so the end of its workflow shows only as a wait that overruns.
-  setInterval(() => LiveStory.overdue(Date.now() - OVERDUE_MS).forEach(recover), OVERDUE_MS);
+  // A workflow that ends in a wait, or in a local activity, calls no attempt off. It shows only as a step that nobody takes.
+  let suspects = new Set<LiveStory>();
+  setInterval(() => {
+    const unattended = LiveStory.unattended();
+    for (const story of unattended) if (suspects.has(story)) recover(story);
+    suspects = new Set(unattended.filter((story) => !suspects.has(story)));
+  }, OVERDUE_MS);
   await running;
 }
 
 // A failed write of progress, on a full disk, must not take every story's worker down.
 process.on('uncaughtException', (error) => console.error(error));
 
-await main().then(
+main().then(
   () => process.exit(),
   (error: unknown) => {
-    console.error(messageOf(error));
-    process.exit(EXIT[error instanceof HandrailError ? error.kind : 'outside']);
+    console.error(error);
+    const { kind, message, next } =
+      error instanceof HandrailError ? error : new HandrailError('outside', messageOf(error), 'Run: handrail doctor');
+    process.stderr.write(withoutSecrets(`${message}\n${next}\n`));
+    process.exit(EXIT[kind]);
   },
 );

@@ -25,12 +25,13 @@ export function isOutdated({ build }: WorkerState): boolean {
 }
 
 /** A worker that was started from this command's settings would leave the cluster, and the stories on it, behind. */
-export function requireClusterSettings(worker: WorkerState | undefined): void {
-  if (!worker || worker.isEmbedded || usesCluster()) return;
+export function requireClusterSettings(): void {
+  const last = readWorkerState();
+  if (!last || last.isEmbedded || usesCluster()) return;
   throw new HandrailError(
-    'input',
-    `This state folder's worker is on the cluster at ${worker.address}, and a new one needs your TEMPORAL_ variables, which are not set.`,
-    'Set them and run this again, or leave the cluster with: handrail down && handrail up',
+    'blocked',
+    `This state folder's worker must be started again on ${last.address} (namespace ${last.namespace}), and no TEMPORAL_ variable names that cluster.`,
+    'Set them, then run: handrail up. To move to the embedded server, run: handrail down && handrail up',
   );
 }
 

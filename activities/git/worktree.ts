@@ -7,7 +7,7 @@ import { remove, unlockFolders } from '../state/files.ts';
 import { copyIgnoredFiles } from './copy.ts';
 import { editsIn, nestedRepositories } from './edits.ts';
 import { entries, git } from './git.ts';
-import { lease, placeOf, repositoryPlace, saveWorktree, scratchOf, type Worktree } from './pool.ts';
+import { lease, placeOf, repositoryPlace, saveWorktreeAside, scratchOf, type Worktree } from './pool.ts';
 import { checkoutOf, isAncestor, tipOf } from './repository.ts';
 import { pointGitFile } from './scratch-repository.ts';
 
@@ -15,6 +15,12 @@ import { pointGitFile } from './scratch-repository.ts';
 export async function agentWorktree(job: Job, branch: string, start: string): Promise<Worktree> {
   const worktree = await lease(job, 'agent', start);
   if (worktree.readyFor === branch) return worktree;
+  try {
+    await reset(job, worktree, ['--no-track', '-b', branch, start], branch);
+    return worktree;
+  } catch (error) {
+    if (!/branch named .* already exists/i.test(String(error))) throw error;
+  }
   const tip = await tipOf(repositoryPlace(job), branch);
   const elsewhere = tip && (await checkoutOf(repositoryPlace(job), branch));
   if (elsewhere && elsewhere !== realpathSync(worktree.path)) {
@@ -93,7 +99,7 @@ async function resetOnce(job: Job, worktree: Worktree, target: string[], purpose
   }
   worktree.copied = [];
   copyIgnoredFiles(job, worktree);
-  saveWorktree(Object.assign(worktree, { readyFor: purpose }));
+  await saveWorktreeAside(Object.assign(worktree, { readyFor: purpose }));
 }
 
 /** Undoes what a forced checkout would keep: a changed .git file, a rebase, and files marked to be left alone. */

@@ -1,4 +1,4 @@
-import { listAllRecords } from '../../activities/state/records.ts';
+import { recordsUnderWay, repositoryKeys } from '../../activities/state/records.ts';
 import { isAtRest } from '../../model/status.ts';
 import { counted } from '../../model/text.ts';
 import { startsAtLogin } from '../../workers/engine-state.ts';
@@ -10,7 +10,9 @@ const STARTS_AGAIN = '\nIt starts again at your next login. To end that too: han
 export default async function down({ atLogin }: { atLogin?: boolean }): Promise<Result> {
   const stopped = await stopEngine();
   const login = atLogin ? await stopStartingAtLogin() : startsAtLogin() ? STARTS_AGAIN : '';
-  const underWay = listAllRecords().filter((record) => !isAtRest(record)).length;
+  const underWay = repositoryKeys()
+    .flatMap(recordsUnderWay)
+    .filter((record) => !isAtRest(record)).length;
   const rest =
     underWay > 0
       ? `\n${counted(underWay, 'story is', 'stories are')} under way. Live runs finish by themselves, and the rest waits for: handrail up`

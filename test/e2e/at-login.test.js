@@ -80,8 +80,8 @@ test("a cluster's settings are kept where only their owner reads them, and follo
   const env = { TEMPORAL_ADDRESS: address, TEMPORAL_API_KEY: 'invented-key', TEMPORAL_TLS: 'false' };
   await machine.run(['up'], { env });
   expect(await machine.run(['up', '--at-login'])).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringContaining('TEMPORAL_ variables'),
+    exitCode: 4,
+    stderr: expect.stringContaining('no TEMPORAL_ variable'),
   });
 
   const { service } = await atLogin(machine, { env: { ...env, GITHUB_TOKEN: 'invented-token' } });

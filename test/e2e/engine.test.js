@@ -78,8 +78,8 @@ test('TEMPORAL_ADDRESS uses an existing cluster, and starts no server', async ()
   // An upgrade from a shell without the cluster's variables would leave the story behind.
   const { process: older } = pretendVersion(machine, '0.0.1');
   expect(await machine.run(['up'], { env: { TEMPORAL_ADDRESS: undefined } })).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringContaining('needs your TEMPORAL_ variables'),
+    exitCode: 4,
+    stderr: expect.stringContaining('no TEMPORAL_ variable'),
   });
   expect(isRunning(older.pid)).toBe(true);
   expect((await project.decide('ship', 'task')).exitCode).toBe(0);

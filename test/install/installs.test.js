@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -56,6 +56,8 @@ test('the package holds programs, loops and notices, and depends on just what th
   for (const name of ['commander', '@octokit/core', '@temporalio/workflow'])
     expect(read('dist/NOTICES.txt')).toMatch(new RegExp(`^${name} \\S+ \\(MIT\\)\\n\\n[^=]*Copyright`, 'm'));
 
+  // The CLI takes `require` as a parameter, which would hide its imports from esbuild.
+  writeFileSync(join(root, 'dist/cli.cjs'), read('dist/cli.cjs').replace('function(require,', 'function(_,'));
   const { metafile } = await build({
     entryPoints: programs.map((name) => ({ in: join(root, 'dist', name), out: name })),
     bundle: true,
