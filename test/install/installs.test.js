@@ -71,7 +71,7 @@ test('the package holds programs, loops and notices, and depends on just what th
   });
   const imported = Object.values(metafile.inputs)
     .flatMap(({ imports }) => imports)
-    .filter(({ path }) => !isBuiltin(path))
+    .filter(({ path }) => !path.startsWith('node:') && !isBuiltin(path))
     .flatMap(({ path }) => /^(?:@[^/]+\/)?\w[^/]*/.exec(path) ?? []);
   expect([...new Set(imported)].sort()).toEqual(Object.keys(JSON.parse(read('package.json')).dependencies));
 });
