@@ -5,7 +5,7 @@ ARG BASE=node:24.14.0-bookworm-slim
 FROM ${BASE} AS package
 WORKDIR /source
 COPY package.json package-lock.json ./
-COPY scripts/install.js scripts/
+COPY scripts/install.js scripts/packages.js scripts/prepare.js scripts/
 RUN node scripts/install.js
 COPY . .
 RUN npm run build && mkdir /package && npm pack --pack-destination /package

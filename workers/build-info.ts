@@ -1,3 +1,5 @@
+import type compare from 'semver/functions/compare.js';
+
 export interface Build {
   version: string;
   builtAt: number;
@@ -10,5 +12,7 @@ export const thisBuild = BUILD;
 
 /** Positive if `a` is the later version. */
 export function compareVersions(a: Build, b: Build): number {
-  return a.version === b.version ? 0 : a.version.localeCompare(b.version, 'en', { numeric: true });
+  if (a.version === b.version) return 0;
+  // Loaded only here, since it would add milliseconds to every command.
+  return (require('semver/functions/compare.js') as typeof compare)(a.version, b.version);
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { isAlive, type ProcessIdentity } from '../activities/runner/identity.ts';
 import { readJson } from '../activities/state/files.ts';
 import { home, inHome } from '../activities/state/home.ts';
@@ -12,6 +13,8 @@ export const engineFiles = {
   workerLog: inHome('engine', 'worker.log'),
   /** What a background worker and its keeper print: why it did not start, or crashed. */
   workerOutput: inHome('engine', 'worker.out'),
+  loginScript: inHome('engine', 'at-login.sh'),
+  loginLog: inHome('engine', 'at-login.log'),
 };
 
 /** A log is rotated at this size. */
@@ -43,6 +46,8 @@ export interface WorkerState {
 
 export const readServerState = () => readJson<ServerState>(engineFiles.server);
 export const readWorkerState = () => readJson<WorkerState>(engineFiles.worker);
+
+export const startsAtLogin = () => existsSync(engineFiles.loginScript);
 
 export function ifRunning<State extends { process: ProcessIdentity }>(state: State | undefined): State | undefined {
   return state && isAlive(state.process) ? state : undefined;

@@ -8,6 +8,7 @@ import { withLock } from '../activities/state/lock.ts';
 import { watchUntil } from '../activities/state/watch.ts';
 import { EXIT, HandrailError } from '../model/errors.ts';
 import { startInBackground } from './background.ts';
+import { thisBuild } from './build-info.ts';
 import type { Say } from './engine.ts';
 import {
   addressOf,
@@ -18,11 +19,13 @@ import {
   readWorkerState,
   runningEngine,
   usesCluster,
+  type WorkerState,
   workerEnvironment,
 } from './engine-state.ts';
+import { renewLoginScript } from './login-script.ts';
 import { metricsAddress } from './metrics-address.ts';
 import { ensureServer } from './server.ts';
-import { isSuitable, requireCompatible, suitableEngine } from './suitability.ts';
+import { isOutdated, isSuitable, requireClusterSettings, requireCompatible, suitableEngine } from './suitability.ts';
 
 const STOP_GRACE_MS = 5000;
 const REVIVAL_MS = 3000;
@@ -38,7 +41,8 @@ export async function startEngine(say: Say, isUnwanted = () => false): Promise<E
     if (isUnwanted())
       throw new HandrailError('blocked', 'The engine was stopped. Nothing is lost.', 'To go on, run: handrail up');
     requireSettings();
-    say('Starting the engine…');
+    const running = ifRunning(readWorkerState());
+    say(running && isOutdated(running) ? replacing(running) : 'Starting the engine…');
     const hadServer = usesCluster() || ifRunning(readServerState());
     const server = usesCluster() ? undefined : await ensureServer(say);
     const old = ifRunning(readWorkerState());
@@ -48,7 +52,10 @@ export async function startEngine(say: Say, isUnwanted = () => false): Promise<E
     const exitCode = isKept ? null : await startWorker();
 
     const engine = runningEngine();
-    if (engine) return engine;
+    if (engine) {
+      renewLoginScript();
+      return engine;
+    }
     const lines = logTail(engineFiles.workerOutput, 8).split('\n');
     // A worker that gave up by itself has said what to do next.
     const next = (exitCode === EXIT.outside && lines.pop()) || 'Run: handrail doctor';
@@ -86,6 +93,13 @@ export function stopEngine(): Promise<boolean> {
   });
 }
 
+function replacing({ build, isForeground }: WorkerState): string {
+  const what = build.version === thisBuild.version ? 'an earlier build' : `Handrail ${build.version}`;
+  const foreground =
+    '\nIt ran in the foreground, and the new one takes no webhooks. To have that back: handrail worker';
+  return `Replacing the worker of ${what}…${isForeground ? foreground : ''}`;
+}
+
 /** Returns the exit code of a worker that ended before it was ready. */
 async function startWorker(): Promise<number | null> {
   const worker = await startInBackground(
@@ -100,13 +114,7 @@ async function startWorker(): Promise<number | null> {
 /** Refuses before a running worker is replaced, so that a mistake changes nothing. */
 function requireSettings(): void {
   metricsAddress();
-  const last = readWorkerState();
-  if (!last || last.isEmbedded || usesCluster()) return;
-  throw new HandrailError(
-    'blocked',
-    `This state folder's worker must be started again on ${last.address} (namespace ${last.namespace}), and no TEMPORAL_ variable names that cluster.`,
-    'Set them, then run: handrail up. To move to the embedded server, run: handrail down && handrail up',
-  );
+  requireClusterSettings();
 }
 
 /** A worker that has just died is on its way back, with the cluster's settings that this command lacks. */

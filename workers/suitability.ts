@@ -1,6 +1,13 @@
 import { HandrailError } from '../model/errors.ts';
 import { compareVersions, thisBuild } from './build-info.ts';
-import { type Engine, ifRunning, readWorkerState, runningEngine, type WorkerState } from './engine-state.ts';
+import {
+  type Engine,
+  ifRunning,
+  readWorkerState,
+  runningEngine,
+  usesCluster,
+  type WorkerState,
+} from './engine-state.ts';
 
 /** The running engine, unless its worker is from an older build and should be replaced. */
 export function suitableEngine(): Engine | undefined {
@@ -10,7 +17,22 @@ export function suitableEngine(): Engine | undefined {
 
 export function isSuitable(worker: WorkerState): boolean {
   requireCompatible(worker);
-  return compareVersions(thisBuild, worker.build) === 0 && thisBuild.builtAt <= worker.build.builtAt;
+  return !isOutdated(worker);
+}
+
+export function isOutdated({ build }: WorkerState): boolean {
+  return (compareVersions(thisBuild, build) || thisBuild.builtAt - build.builtAt) > 0;
+}
+
+/** A worker that was started from this command's settings would leave the cluster, and the stories on it, behind. */
+export function requireClusterSettings(): void {
+  const last = readWorkerState();
+  if (!last || last.isEmbedded || usesCluster()) return;
+  throw new HandrailError(
+    'blocked',
+    `This state folder's worker must be started again on ${last.address} (namespace ${last.namespace}), and no TEMPORAL_ variable names that cluster.`,
+    'Set them, then run: handrail up. To move to the embedded server, run: handrail down && handrail up',
+  );
 }
 
 /** Refuses a worker that this command may neither use nor replace. */
