@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { thisBuild } from '../workers/build-info.ts';
+import { thisBuild } from '../model/build-info.ts';
 import { replaceOutdatedWorker } from '../workers/upgrade.ts';
 import { commandLine } from './command-line.ts';
 import type { Result } from './output.ts';

@@ -28,6 +28,28 @@ const programs = {
 
 const commonJs = { ...programs, format: 'cjs', outExtension: { '.js': '.cjs' }, banner: {}, sourcemap: false };
 
+/** Each file is one function, which cli/compile-cache.ts calls. */
+const cached = {
+  ...commonJs,
+  supported: { 'dynamic-import': false },
+  define: { ...programs.define, 'import.meta.url': '$url' },
+  banner: { js: '(function(module,require,$url){var exports=module.exports;' },
+  footer: { js: '})' },
+};
+
+/** Few commands use these, and every command would pay for reading them. */
+const LARGE_LIBRARIES = ['undici', 'octokit', 'yaml', 'execa', 'tar', '@decimalturn/toml-patch', '@clack/prompts'];
+const fileOf = (name) => `library-${name.replace(/.*\//, '')}`;
+const largeLibrariesApart = {
+  name: 'large libraries apart',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: new RegExp(`^(${LARGE_LIBRARIES.join('|')})$`) }, ({ path }) => ({
+      path: `./${fileOf(path)}.cjs`,
+      external: true,
+      sideEffects: false,
+    })),
+};
+
 rmSync('dist', { recursive: true, force: true });
 const [workflows, ...bundles] = await Promise.all([
   bundleWorkflowCode({
@@ -37,15 +59,9 @@ const [workflows, ...bundles] = await Promise.all([
     preloadModules: ['@temporalio/workflow', '@temporalio/common', resolve('workflows/no-stacks.ts')],
     logger: new DefaultLogger('WARN'),
   }),
-  // One function, which cli/compile-cache.ts calls. A module that is imported lazily still runs only when it is needed.
-  build({
-    ...commonJs,
-    entryPoints: { cli: 'cli/main.ts' },
-    supported: { 'dynamic-import': false },
-    define: { ...programs.define, 'import.meta.url': '$url' },
-    banner: { js: '(function(require,$url){' },
-    footer: { js: '})' },
-  }),
+  // A module that is imported lazily still runs only when it is needed.
+  build({ ...cached, entryPoints: { cli: 'cli/main.ts' }, plugins: [largeLibrariesApart] }),
+  build({ ...cached, entryPoints: LARGE_LIBRARIES.map((name) => ({ in: name, out: fileOf(name) })) }),
   build({
     ...commonJs,
     entryPoints: {
@@ -68,7 +84,8 @@ const [workflows, ...bundles] = await Promise.all([
 ]);
 // Text in ASCII is read in a third of the time. esbuild leaves other characters in patterns.
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-writeFileSync('dist/cli.cjs', readFileSync('dist/cli.cjs', 'utf8').replace(/[\u0080-\uffff]/g, escaped));
+for (const path of ['cli', ...LARGE_LIBRARIES.map(fileOf)].map((name) => `dist/${name}.cjs`))
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
 writeFileSync('dist/workflows.js', workflows.code);
 const metafiles = bundles.map(({ metafile }) => metafile);
 writeNotices('dist/NOTICES.txt', metafiles, workflows.code);

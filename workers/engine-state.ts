@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { isAlive, type ProcessIdentity } from '../activities/runner/identity.ts';
 import { readJson } from '../activities/state/files.ts';
 import { home, inHome } from '../activities/state/home.ts';
+import type { Build } from '../model/build-info.ts';
 import { gitEnvironment, pick } from '../model/environment.ts';
-import type { Build } from './build-info.ts';
 
 export const engineFiles = {
   server: inHome('engine', 'server.json'),

@@ -6,9 +6,9 @@ import { logTail } from '../activities/runner/run-folder.ts';
 import { remove } from '../activities/state/files.ts';
 import { withLock } from '../activities/state/lock.ts';
 import { watchUntil } from '../activities/state/watch.ts';
+import { thisBuild } from '../model/build-info.ts';
 import { EXIT, HandrailError } from '../model/errors.ts';
 import { startInBackground } from './background.ts';
-import { thisBuild } from './build-info.ts';
 import type { Say } from './engine.ts';
 import {
   addressOf,

@@ -1,5 +1,5 @@
+import { compareVersions, thisBuild } from '../model/build-info.ts';
 import { HandrailError } from '../model/errors.ts';
-import { compareVersions, thisBuild } from './build-info.ts';
 import {
   type Engine,
   ifRunning,

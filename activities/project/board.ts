@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { thisBuild } from '../../model/build-info.ts';
 import { LEDGER_REF, latest } from '../../model/ledger.ts';
 import { hasEnded, inIdOrder, isOnOffer, type Row, rowOf } from '../../model/listing.ts';
 import type { Repository } from '../../model/record.ts';
@@ -13,9 +14,6 @@ import { someStories } from './statuses.ts';
 import { storyFileIds } from './stories.ts';
 
 const LAST_ENDED = 5;
-
-/** Filled in by the bundler. */
-declare const BUILD: { builtAt: number };
 
 /** Every story that has a file or a hand-off, here or in a teammate's clone, in the order of their ids. */
 export interface Board {
@@ -41,7 +39,7 @@ interface Head extends Omit<Board, 'ended'> {
 export async function readBoard(repository: Repository): Promise<Board> {
   const { key, root, gitDir } = repository;
   const tipSought = objectNamed({ gitDir }, LEDGER_REF);
-  const madeBy = `${BUILD.builtAt} ${root}`;
+  const madeBy = `${thisBuild.builtAt} ${root}`;
   const saved = readSaved(key, madeBy);
   const tip = await tipSought;
   const began = Date.now();

@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { Server } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
+import { thisBuild } from '../../model/build-info.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { PROTOCOL } from '../../model/prompts/chat.ts';
-import { thisBuild } from '../../workers/build-info.ts';
 import { callTool } from '../mcp/call.ts';
 import { TOOLS } from '../mcp/tools.ts';
 
