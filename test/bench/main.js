@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [stories] [starts] [many] [waiting] [commands] [pipelines] [github] [clouds] [hosts] [gated]
+// Usage: npm run bench -- [stories] [large] [starts] [many] [waiting] [commands] [pipelines] [github] [clouds] [hosts] [gated]
 import { cpus } from 'node:os';
 import { Machine } from '../support/machine.js';
 import { provideTools } from '../support/tools.js';
@@ -9,10 +9,11 @@ import { watchPullRequests } from './github.js';
 import { timeHosts } from './hosts.js';
 import { SAMPLES } from './measure.js';
 import { timePipelines } from './pipelines.js';
-import { againstNode, againstPeer, manyAtOnce, manyWaiting } from './targets.js';
+import { againstNode, againstPeer, inLargeRepository, manyAtOnce, manyWaiting } from './targets.js';
 
 const parts = {
   stories: againstPeer,
+  large: inLargeRepository,
   starts: againstNode,
   many: manyAtOnce,
   waiting: manyWaiting,

@@ -17,13 +17,19 @@ const row = (measured, target, detail = '', isWhole = true) => ({
   detail,
 });
 
+const judged = ({ measured, detail, fewest }, target, count) => row(measured, target, detail, fewest === count);
+
 export async function againstPeer(machine) {
   succeeded(await machine.run(['up']));
-  const judged = ({ measured, detail, fewest }, target, count) => row(measured, target, detail, fewest === count);
   return {
     '20 stories, × Sandcastle': judged(await compareInNewRepositories(machine, 20), 0.5, 20),
-    '20 stories in 5,000 files': judged(await compareInUsedRepository(machine, 20, 5000), 0.5, 20),
-    '1 story': judged(await compareInNewRepositories(machine, 1), 0.75, 1),
+    '1 story, × Sandcastle': judged(await compareInNewRepositories(machine, 1), 0.75, 1),
+  };
+}
+
+export async function inLargeRepository(machine) {
+  return {
+    '20 stories in 5,000 files, × Sandcastle': judged(await compareInUsedRepository(machine, 20, 5000), 0.5, 20),
   };
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { held, right, withClouds, wrong } from '../support/clouds.js';
-import { engineProcesses, keeperOf } from '../support/engine.js';
+import { engineProcesses, keeperOf, killAll } from '../support/engine.js';
 import { BRANCH } from '../support/github.js';
 import { useMachine } from '../support/project.js';
 
@@ -78,7 +78,7 @@ describe.each(MAKERS)('$maker', ({ maker, followsUp, cancels, finds, client }) =
     await build('--detach');
     await hasTurns(1);
     const { worker } = engineProcesses(machine);
-    for (const pid of [keeperOf(worker), worker]) process.kill(pid, 'SIGKILL');
+    await killAll([keeperOf(worker), worker]);
     await project.run(['up']);
     await becomes(
       finds ? { status: 'working', link } : { status: 'failed', reason: expect.stringMatching(/not known whether/) },

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { runChaos } from '../chaos/chaos.js';
-import { engineProcesses, keeperOf } from '../support/engine.js';
+import { engineProcesses, keeperOf, killAll } from '../support/engine.js';
 import { isRunning } from '../support/machine.js';
 import { createProject, freshMachine, RIGHT } from '../support/project.js';
 
@@ -130,7 +130,7 @@ test('after a reboot, a run that starts again waits for a slot like any other', 
   await project.story({ id: 'next', builder: [`hold go; ${RIGHT}`] });
   await project.run(['build', 'next', '--detach']);
   for (const pid of Object.values(pids)) process.kill(pid, 'SIGSTOP');
-  for (const pid of Object.values(pids)) process.kill(pid, 'SIGKILL');
+  await killAll(Object.values(pids));
   await project.run(['up']);
   const started = () => project.runs('builder').length + project.runs('builder', 'next').length;
   await expect.poll(started).toBe(2);

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { isRunning } from './machine.js';
+import { until } from './until.js';
 
 /** The engine's live processes, read without a command, since a command would start them. */
 export function engineProcesses({ env }) {
@@ -37,4 +38,10 @@ export function storedText({ env }, isLeftOut) {
 export function workerLog({ env }) {
   const lines = readFileSync(join(env.HANDRAIL_HOME, 'engine/worker.log'), 'utf8').split('\n');
   return lines.slice(0, -1).map((line) => JSON.parse(line));
+}
+
+/** Returns once they are gone, since a command would take one that is still dying for alive. */
+export async function killAll(pids) {
+  for (const pid of pids) process.kill(pid, 'SIGKILL');
+  await until('the processes to end', () => !pids.some(isRunning));
 }
