@@ -17,7 +17,25 @@ export async function describeBranch(
   const fork = excluded.slice(1);
   // A rename counts as its two paths, so that a file cannot be moved in from outside the file list.
   const numbers = await git(place, ['diff-tree', '-r', '-z', '--numstat', '--no-renames', fork, head]);
-  const changes = entries(numbers).map((entry): Change => {
+  return described({ head, tree, fork }, entries(numbers));
+}
+
+/**
+ * The same, from a log of the branch that `HISTORY_FORMAT` heads, if it is one plain commit.
+ * Most branches are, and this spares them two processes.
+ */
+export function describeLoneCommit(log: string): ReturnType<typeof described> | undefined {
+  const [, head = '', tree = '', fork = '', numbers] =
+    /^\0(\w+) (\w+) (\w+)\n\n((?:[\d-]+\t[\d-]+\t.+\n)+)\ndiff --git /.exec(log) ?? [];
+  // A rename or a quoted path would have to be taken apart.
+  if (!numbers || log.includes('\n\0') || / => |\t"/.test(numbers)) return undefined;
+  return described({ head, tree, fork }, numbers.slice(0, -1).split('\n'));
+}
+
+export const HISTORY_FORMAT = ['--format=%x00%H %T %P', '--numstat', '--ignore-submodules=none'];
+
+function described(ids: Omit<Commit, 'diffstat'>, numbers: string[]): { commit: Commit; paths: string[] } {
+  const changes = numbers.map((entry): Change => {
     const [added, removed, ...path] = entry.split('\t');
     const count = (text?: string) => (text === '-' ? null : Number(text));
     return { path: path.join('\t'), added: count(added), removed: count(removed) };
@@ -29,7 +47,7 @@ export async function describeBranch(
     added: sum('added'),
     removed: sum('removed'),
   };
-  return { commit: { head, tree, fork, diffstat }, paths: changes.map(({ path }) => path) };
+  return { commit: { ...ids, diffstat }, paths: changes.map(({ path }) => path) };
 }
 
 export async function patchOf(place: GitPlace, { fork, head }: Pick<Commit, 'fork' | 'head'>, maxBytes: number) {

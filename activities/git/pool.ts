@@ -22,6 +22,8 @@ export interface Worktree {
   state: 'held' | 'free' | 'lending' | 'retired';
   /** What its files were last reset for. `null` means that it has none yet. */
   readyFor: string | null;
+  /** A clean one's index as its reset left it, with no file marked to be left alone. */
+  indexStamp?: string;
   /** The commit that it was at when its agent's work was safe in git. */
   leftAt?: string;
   setUp?: { commit: string; command: string };
@@ -59,7 +61,9 @@ export function saveWorktree(worktree: Worktree): void {
 
 /** For the worktrees of many stories that start at once. */
 export async function saveWorktreeAside(worktree: Worktree): Promise<void> {
-  await writeJsonAside(`${worktree.path}.json`, worktree);
+  await writeJsonAside(`${worktree.path}.json`, worktree, {
+    disposable: worktree.use === 'clean' && worktree.readyFor === null,
+  });
 }
 
 export function placeOf(job: Job, { gitDir, path }: Worktree): GitPlace {

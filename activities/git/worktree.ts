@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { HandrailError } from '../../model/errors.ts';
 import { declaresDependencies, holdsDependencies } from '../../model/scope.ts';
@@ -10,6 +10,9 @@ import { entries, git } from './git.ts';
 import { lease, placeOf, repositoryPlace, saveWorktreeAside, scratchOf, type Worktree } from './pool.ts';
 import { checkoutOf, isAncestor, tipOf } from './repository.ts';
 import { pointGitFile } from './scratch-repository.ts';
+
+/** The user's settings could leave files out of a clean worktree, or have git overlook changes to them. */
+const WHOLE = ['core.sparseCheckout=false', 'core.ignoreStat=false'];
 
 /** The worktree in which the job's agent works, on `branch`. Once it is made, nothing here touches its files. */
 export async function agentWorktree(job: Job, branch: string, start: string): Promise<Worktree> {
@@ -85,7 +88,8 @@ async function reset(job: Job, worktree: Worktree, target: string[], purpose: st
 }
 
 async function resetOnce(job: Job, worktree: Worktree, target: string[], purpose: string): Promise<void> {
-  const place = placeOf(job, worktree);
+  const isClean = worktree.use === 'clean';
+  const place = { ...placeOf(job, worktree), settings: [...job.terms.gitSettings, ...(isClean ? WHOLE : [])] };
   const wasUsed = worktree.readyFor !== null;
   if (wasUsed) await forgetGitState(job, worktree);
   await git(place, ['checkout', '--quiet', '--force', ...target]);
@@ -99,7 +103,9 @@ async function resetOnce(job: Job, worktree: Worktree, target: string[], purpose
   }
   worktree.copied = [];
   copyIgnoredFiles(job, worktree);
-  await saveWorktreeAside(Object.assign(worktree, { readyFor: purpose }));
+  await saveWorktreeAside(
+    Object.assign(worktree, { readyFor: purpose, indexStamp: isClean ? stampOfIndex(worktree) : undefined }),
+  );
 }
 
 /** Undoes what a forced checkout would keep: a changed .git file, a rebase, and files marked to be left alone. */
@@ -108,6 +114,12 @@ async function forgetGitState(job: Job, worktree: Worktree): Promise<void> {
   pointGitFile(worktree);
   if (!worktree.setUp) remove(scratchOf(worktree));
   for (const name of ['rebase-merge', 'rebase-apply', 'sequencer', 'info/sparse-checkout']) remove(join(gitDir, name));
+  if (worktree.indexStamp && worktree.indexStamp === stampOfIndex(worktree)) return;
   // Without its index, git must write every file again, so it is kept where it can be.
   if (/^[^HM]/m.test(await git(placeOf(job, worktree), ['ls-files', '-v']))) remove(join(gitDir, 'index'));
+}
+
+function stampOfIndex({ gitDir }: Worktree): string | undefined {
+  const stat = statSync(join(gitDir, 'index'), { throwIfNoEntry: false });
+  return stat && `${stat.ino} ${stat.ctimeMs}`;
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { extended, LEDGER_FORMAT, LEDGER_REF, type LedgerEntry, ledgerPath, united } from '../../model/ledger.ts';
 import type { Repository } from '../../model/record.ts';
@@ -5,6 +6,8 @@ import { listed } from '../../model/text.ts';
 import { GitError, git } from '../git/git.ts';
 import { inTurn } from '../runner/turns.ts';
 import { readLedger } from './read.ts';
+
+const BURST_MS = 30;
 
 type Additions = Map<string, LedgerEntry[]>;
 
@@ -15,10 +18,21 @@ export function appendToLedger(repository: Repository, story: string, entries: r
   let batch = nextBatch.get(repository.key);
   if (!batch) {
     const additions: Additions = new Map();
-    const written = inTurn(`ledger ${repository.key}`, {}, async () => {
-      nextBatch.delete(repository.key);
-      await write(repository, additions);
-    });
+    let hasWaited = false;
+    const written = inTurn(
+      `ledger ${repository.key}`,
+      {
+        onWait: () => {
+          hasWaited = true;
+        },
+      },
+      async () => {
+        // Writes that follow each other mean a burst, and a larger batch costs no more.
+        if (hasWaited) await sleep(BURST_MS);
+        nextBatch.delete(repository.key);
+        await write(repository, additions);
+      },
+    );
     batch = { additions, written };
     nextBatch.set(repository.key, batch);
   }

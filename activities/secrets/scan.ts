@@ -3,6 +3,7 @@ import { HandrailError } from '../../model/errors.ts';
 import type { Commit } from '../../model/record.ts';
 import { outsideFileList } from '../../model/scope.ts';
 import { findSecrets, type Secret } from '../../model/secrets.ts';
+import { HISTORY_FORMAT } from '../git/diff.ts';
 import { GitError, type GitPlace, tryGit } from '../git/git.ts';
 
 const MAX_SCANNED_BYTES = 128 * 1024 * 1024;
@@ -27,18 +28,23 @@ interface Addition {
   text: string;
 }
 
-/** The secrets that any unpublished commit of the branch adds, oldest first. One that a later commit removes would be published too. */
+/** The secrets that any unpublished commit of the branch adds, oldest first. */
 export async function scanCommits(
   place: GitPlace,
   { fork, head, published = fork }: Pick<Commit, 'fork' | 'head'> & { published?: string },
   secrets: Secret[],
   allowed: string[],
 ): Promise<Leak[]> {
+  return scanHistory(await readHistory(place, head, [fork, published]), secrets, allowed);
+}
+
+/** The commits of `tip` that are in none of `known`, oldest first, with their patches. */
+export async function readHistory(place: GitPlace, tip: string, known: string[]): Promise<string> {
   const args = [
-    ...['-c', 'core.quotePath=false', 'log', '--reverse', '--topo-order', '--format=%x00%H', '--patch', '--unified=0'],
+    ...['-c', 'core.quotePath=false', 'log', '--reverse', '--topo-order', ...HISTORY_FORMAT, '--patch', '--unified=0'],
     // --text, since an agent's .gitattributes could call any file binary.
     ...['--remerge-diff', '--text', '--find-renames', '--no-prefix', '--no-color', '--no-ext-diff', '--no-textconv'],
-    ...['--no-show-signature', '--inter-hunk-context=0', '--submodule=short', head, `^${fork}`, `^${published}`],
+    ...['--no-show-signature', '--inter-hunk-context=0', '--submodule=short', tip, '--not', ...known, '--'],
   ];
   const result = await tryGit(place, args, { maxBytes: MAX_SCANNED_BYTES });
   if (result.cutShort === 'size') {
@@ -46,9 +52,13 @@ export async function scanCommits(
     throw new HandrailError('blocked', message, 'Take the large files out of its commits.');
   }
   if (result.exitCode !== 0) throw new GitError(['log'], result);
+  return result.stdout.toString();
+}
 
+/** The secrets that any commit of a history adds. One that a later commit removes would be published too. */
+export async function scanHistory(history: string, secrets: Secret[], allowed: string[]): Promise<Leak[]> {
   const leaks: Leak[] = [];
-  for (const { text, line, ...source } of additionsIn(result.stdout.toString())) {
+  for (const { text, line, ...source } of additionsIn(history)) {
     const found = findSecrets(text, secrets);
     for (let start = 0; start < text.length; start += LINTED_AT_ONCE) {
       const hits = await lint(text.slice(start, start + LINTED_AT_ONCE + OVERLAP), source.path);
@@ -70,7 +80,7 @@ export async function scanCommits(
 /** Each run of added lines. A line of content always starts with + or -, so it cannot pass for a header. */
 function* additionsIn(log: string): Generator<Addition> {
   for (const entry of log.split(/(?:^|\n)\0/).slice(1)) {
-    const commit = entry.slice(0, entry.indexOf('\n'));
+    const commit = entry.slice(0, entry.indexOf(' '));
     for (const file of entry.split('\ndiff --git ').slice(1)) {
       const [header = '', ...hunks] = file.split('\n@@ ');
       const path = /\n\+\+\+ "?(.*?)"?\t?$/.exec(header)?.[1] ?? '';

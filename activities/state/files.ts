@@ -88,9 +88,9 @@ const flushing = new Map<string, Promise<void>>();
 let drafts = 0;
 
 /** As `writeJson`, while other work goes on. Of several writes to a path, the one that began last holds. */
-export async function writeJsonAside(path: string, value: unknown): Promise<void> {
+export async function writeJsonAside(path: string, value: unknown, { disposable = false } = {}): Promise<void> {
   const draft = `${path}.${process.pid}-${++drafts}.tmp`;
-  const written: Promise<void> = flushed(draft, JSON.stringify(value))
+  const written: Promise<void> = stagedAside(draft, JSON.stringify(value), !disposable)
     .then(() => {
       if (flushing.get(path) !== written) return flushing.get(path);
       // Held open, so that the disk frees the old file's blocks in the background.
@@ -109,12 +109,13 @@ export async function writeJsonAside(path: string, value: unknown): Promise<void
   return written;
 }
 
-async function flushed(path: string, content: string): Promise<void> {
+async function stagedAside(path: string, content: string, flush: boolean): Promise<void> {
   if (!existsSync(dirname(path))) makeFolder(dirname(path));
   const file = openSync(path, 'w', 0o600);
   try {
     writeFileSync(file, content);
-    await new Promise<void>((resolve, reject) => fsync(file, (error) => (error ? reject(error) : resolve())));
+    if (flush)
+      await new Promise<void>((resolve, reject) => fsync(file, (error) => (error ? reject(error) : resolve())));
   } finally {
     closeSync(file);
   }

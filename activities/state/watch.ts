@@ -18,6 +18,7 @@ export async function watchUntil<Value>(
     wake();
   };
   const watcher = tryToWatch(folder, (name) => {
+    if (name.endsWith('.tmp')) return;
     changed?.add(name);
     wake();
   });

@@ -1,12 +1,13 @@
 import { commitSubject } from '../../model/commit-rules.ts';
 import { baseRefOf } from '../../model/record.ts';
+import { latestCommit } from '../../model/status.ts';
 import { commitAll } from '../git/commit.ts';
-import { describeBranch } from '../git/diff.ts';
+import { describeBranch, describeLoneCommit } from '../git/diff.ts';
 import { git } from '../git/git.ts';
 import { placeOf, repositoryPlace, type Worktree } from '../git/pool.ts';
 import { isAncestor } from '../git/repository.ts';
 import { submoduleEdits } from '../git/submodules.ts';
-import { scanCommits } from '../secrets/scan.ts';
+import { readHistory, scanCommits, scanHistory } from '../secrets/scan.ts';
 import type { LiveStory } from './live-story.ts';
 
 /** Commits, then takes back any commit that adds a secret, since its history would be published too. The edits stay. */
@@ -20,8 +21,14 @@ export async function commitWithoutSecrets(
   const place = repositoryPlace(story);
   const published = record.github?.pushed;
   await commitAll(story, worktree, { branch, message, unsigned });
-  const { commit, paths } = await describeBranch(place, `refs/heads/${branch}`, baseRefOf(record));
-  const leaks = await scanCommits(place, { ...commit, published }, terms.secrets, terms.config.secrets.allow);
+  const [tip, base] = [`refs/heads/${branch}`, baseRefOf(record)];
+  const history = published || latestCommit(record) ? '' : await readHistory(place, tip, [base]);
+  const lone = describeLoneCommit(history);
+  const { commit, paths } = lone ?? (await describeBranch(place, tip, base));
+  const sought = [terms.secrets, terms.config.secrets.allow] as const;
+  const leaks = await (lone
+    ? scanHistory(history, ...sought)
+    : scanCommits(place, { ...commit, published }, ...sought));
   if (leaks[0]) {
     // Going back past a merge of the base would make the base's changes look like the story's. What is pushed stays.
     let target = `${leaks[0].commit}^`;

@@ -17,10 +17,16 @@ const row = (measured, target, detail = '', isWhole = true) => ({
   detail,
 });
 
+/** A worker that has run for a while has compiled its code. */
+async function warmUp(machine) {
+  const ids = storyIds(100);
+  await timeBuild(machine, await createRepository(machine, ids, 10), ids);
+}
+
 const judged = ({ measured, detail, fewest }, target, count) => row(measured, target, detail, fewest === count);
 
 export async function againstPeer(machine) {
-  succeeded(await machine.run(['up']));
+  await warmUp(machine);
   return {
     '20 stories, × Sandcastle': judged(await compareInNewRepositories(machine, 20), 0.5, 20),
     '1 story, × Sandcastle': judged(await compareInNewRepositories(machine, 1), 0.75, 1),
@@ -55,14 +61,13 @@ export async function againstNode(machine) {
 const runner = (machine, cwd, command) => async () => succeeded(await machine.start(command.split(' '), { cwd }));
 
 export async function manyAtOnce(machine) {
-  succeeded(await machine.run(['up']));
+  await warmUp(machine);
   const { worker } = engineProcesses(machine);
   const each = async (count) => {
     const ids = storyIds(count);
     const { ms, finished } = await timeBuild(machine, await createRepository(machine, ids, 10), ids);
     return { ms: ms / count, isWhole: finished === count };
   };
-  await each(20);
   const pairs = [];
   for (let pair = 0; pair < SAMPLES; pair++) pairs.push({ few: await each(20), many: await each(200) });
   const ms = (side) => Math.round(median(pairs.map((pair) => pair[side].ms)));
