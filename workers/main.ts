@@ -63,7 +63,7 @@ async function main(): Promise<void> {
     maxConcurrentActivityTaskExecutions: 5000,
     maxConcurrentLocalActivityExecutions: 1000,
     // A task lasts as long as its local activities, so this is how many stories do git's work at once.
-    maxConcurrentWorkflowTaskExecutions: 32,
+    maxConcurrentWorkflowTaskExecutions: 22,
     maxCachedWorkflows: 400,
     maxHeartbeatThrottleInterval: '700ms',
     // Tasks that were meant for a dead worker reach the next one after this long.

@@ -38,6 +38,8 @@ export async function timeHosts(machine, { stories, files }) {
   for (const name of ['session', 'prompt', 'stop']) await time(`guard ${name}`, guard(name, { prompt: 'Go on' }));
   await time('guard diff --staged', () => run(['guard', 'diff', '--staged']));
 
+  await time('guard push', () => run(['guard', 'push']));
+
   const connect = async () => {
     const client = new Client({ name: 'bench', version: '1' });
     await client.connect(
@@ -61,11 +63,21 @@ export async function timeHosts(machine, { stories, files }) {
     wiki_inject: {},
   };
   for (const [name, input] of Object.entries(inputs)) await time(`mcp ${name}`, () => call(name, input));
+  let made = 0;
+  let asked = 0;
+  await time('mcp propose', () => call('propose', { title: `Idea ${++made}` }));
+  await time('mcp wiki_capture', () => call('wiki_capture', { topic: `topic ${++made}`, lesson: 'A lesson.' }));
+  await time('mcp ask, then answer', async () => {
+    await call('ask', { questions: [`Why ${++made}?`] });
+    await call('answer', { answers: [{ number: ++asked, text: 'Because.' }] });
+  });
+  await time('mcp activate', () => call('activate', { story: 'chat' }));
   for (const name of ['check', 'advance'])
     await time(`mcp ${name}`, () => {
       edit();
       return call(name, {});
     });
+  await time('mcp build', () => call('build', { story: ids[0] }));
   await client.close();
   return times;
 }

@@ -352,3 +352,11 @@ test('an edit inside a submodule goes back, is not shipped by halves, and outliv
   await project.run(['gc']);
   expect(readFileSync(join(json.worktree, 'lib/README.md'), 'utf8')).toBe('patched\n');
 });
+
+test('checks see the whole commit, though the checkout is sparse', async () => {
+  const config = { checks: { test: 'test -e far/away.txt && grep right answer.txt' } };
+  const project = await createProject(machine, { config, files: { 'far/away.txt': 'Here.\n' } });
+  await project.git('sparse-checkout', 'set', '.handrail');
+  await project.story({ builder: [WRONG, RIGHT] });
+  expect((await project.build()).json).toMatchObject({ status: 'merge-ready', cycles: 1 });
+});
