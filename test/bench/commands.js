@@ -3,7 +3,7 @@ import { createRepository, storyIds } from './repository.js';
 
 const REPEATABLE =
   `--help, story list, story list --next, story show s0, story ready s0, story check, status, status s0, status --digest,
-  status --work, inbox, logs s0, ui s0 --json, build s0, up, doctor, gc, measure, loops check, loops next digest, loops list, loops run digest,
+  inbox, logs s0, ui s0 --json, build s0, up, doctor, gc, measure, loops check, loops next digest, loops list, loops run digest,
   loops history digest, env show, env apply, env status, hosts whoami, wiki inject tests`.split(/,\s+/);
 
 /** Each leaves things as the next needs them. */

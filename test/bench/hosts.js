@@ -38,7 +38,7 @@ export async function timeHosts(machine, { stories, files }) {
   for (const name of ['session', 'prompt', 'stop']) await time(`guard ${name}`, guard(name, { prompt: 'Go on' }));
   await time('guard diff --staged', () => run(['guard', 'diff', '--staged']));
 
-  await time('guard push', () => run(['guard', 'push']));
+  await time('guard push, refusing', () => machine.run(['guard', 'push'], { cwd, input: '' }));
 
   const connect = async () => {
     const client = new Client({ name: 'bench', version: '1' });

@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [stories] [large] [starts] [many] [waiting] [commands] [pipelines] [github] [clouds] [hosts] [gated]
+// Usage: npm run bench -- [stories] [large] [starts] [many] [waiting] [commands] [pipelines] [github] [clouds] [hosts] [gated] [team]
 import { cpus } from 'node:os';
 import { Machine } from '../support/machine.js';
 import { provideTools } from '../support/tools.js';
@@ -10,6 +10,7 @@ import { timeHosts } from './hosts.js';
 import { SAMPLES } from './measure.js';
 import { timePipelines } from './pipelines.js';
 import { againstNode, againstPeer, inLargeRepository, manyAtOnce, manyWaiting } from './targets.js';
+import { timeTeam } from './team.js';
 
 const parts = {
   stories: againstPeer,
@@ -21,6 +22,7 @@ const parts = {
   commands: (machine) => atSizes(machine, timeCommands, { '1 story': 1, '1,000 stories': 1000 }),
   pipelines: (machine) => atSizes(machine, timePipelines, { '10 files': 10, '5,000 files': 5000 }),
 
+  team: (machine) => atSizes(machine, timeTeam, { 'none waiting': 0, '50 waiting': 50 }),
   github: watchPullRequests,
   hosts: (machine) =>
     atSizes(machine, timeHosts, { small: { stories: 1, files: 10 }, large: { stories: 1000, files: 5000 } }),

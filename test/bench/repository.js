@@ -4,7 +4,7 @@ import { succeeded } from './measure.js';
 
 const LEDGER = 'refs/handrail/ledger';
 
-const CONFIG = `[checks]
+export const CONFIG = `[checks]
 test = "true"
 
 [agents]
