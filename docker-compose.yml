@@ -65,6 +65,8 @@ services:
       POSTGRES_SEEDS: postgres
       POSTGRES_USER: temporal
       POSTGRES_PWD: *password
+      SQL_MAX_CONNS: 10 # Each of its four parts has a pool, and PostgreSQL takes 100 connections.
+      SQL_MAX_IDLE_CONNS: 10
       BIND_ON_IP: 0.0.0.0
       # All of its parts are in this container, whose other addresses change.
       TEMPORAL_BROADCAST_ADDRESS: 127.0.0.1

@@ -137,7 +137,6 @@ export async function decide(record: StoryRecord, choice: Choice): Promise<Resul
 
 /** What has changed since the evidence in the report was gathered. */
 async function lastWords(record: StoryRecord, { mine, terms }: Pick<Answer, 'mine' | 'terms'>): Promise<string[]> {
-  if (record.home) return [];
   if (mine) {
     const worktree = poolOf(record.repository).find(({ path }) => path === record.worktree);
     const edits =
@@ -152,11 +151,14 @@ async function lastWords(record: StoryRecord, { mine, terms }: Pick<Answer, 'min
       : [];
   }
   const newer =
-    !terms && record.mode === 'chat' ? await (await import('./chat/at-gates.ts')).newerWorkNotice(record) : [];
+    !terms && !record.home && record.mode === 'chat'
+      ? await (await import('./chat/at-gates.ts')).newerWorkNotice(record)
+      : [];
   const ready = terms
     ? undefined
     : latest((await readLedger(record.repository, [record.story])).stories.get(record.story), 'ready');
   if (!ready || ready.digest === record.storyDigest) return newer;
+  if (record.home) return ['The text that is Ready here is not the one that this work was judged by.'];
   if (record.chain)
     return [
       ...newer,

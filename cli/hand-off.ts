@@ -21,7 +21,7 @@ import type { Known } from '../model/listing.ts';
 import { type Repository, type RunEntry, refOf, type StoryRecord, type Terms } from '../model/record.ts';
 import { isAtRest, statusOf } from '../model/status.ts';
 import type { Story } from '../model/story.ts';
-import type { Moved } from '../model/team/requests.ts';
+import type { Sent } from '../model/team/requests.ts';
 import { shortCommit } from '../model/text.ts';
 import { askWorker } from '../workers/request-client.ts';
 import { requireLocal } from './delegation.ts';
@@ -41,8 +41,8 @@ export interface BuildOptions extends DraftOptions {
   /** Present if the one story is an epic. */
   epic?: Epic;
   gated?: { request?: string };
-  /** The stories that are taken from homes that have gone. */
-  moved?: Map<string, Moved>;
+  /** The stories that the team hands over, whose text is settled. */
+  sent?: Map<string, Sent>;
 }
 
 /** Starts the stories that are Ready and attaches to those under way. If one is refused, none starts. */
@@ -168,7 +168,7 @@ async function prepare(repository: Repository, branches: Branches, starts: Start
     const story = plan.story as Story;
     const builtBy = { epic: options.epic, forge: isForged(story) ? newForge() : undefined };
     const made = newHandOff({ ...origin, ...builtBy }, terms.get(story.id) as Terms, opening, new Date().toISOString());
-    const { by, note } = options.moved?.get(story.id) ?? {};
+    const { by, note } = options.sent?.get(story.id)?.moved ?? {};
     if (by) made.record.lifts.push({ kind: 'home-gone', by, note, at: made.record.startedAt });
     const earlier = made.record.chain && readRecord(repository.key, story.id);
     // The work that it goes on from holds the records that were approved for it.

@@ -6,4 +6,9 @@ const isEditGuard = /^guard edit(?: --host (?:claude|codex|cursor|copilot|amp))?
 
 const program = isEditGuard ? './guard-edit.cjs' : './compile-cache.cjs';
 
-require(program);
+if (process.features.require_module) {
+  require(program);
+} else {
+  console.error(`Handrail cannot run on Node ${process.version}.\nInstall Node 20.19, or 22.13 or later.`);
+  process.exitCode = 4;
+}

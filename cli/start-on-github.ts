@@ -9,7 +9,7 @@ import { readRecord } from '../activities/state/records.ts';
 import { nameOnGitHub } from '../model/github/address.ts';
 import type { GitHubTerms, Repository } from '../model/record.ts';
 import { issueNumberOf, type Story } from '../model/story.ts';
-import type { Moved } from '../model/team/requests.ts';
+import type { Sent } from '../model/team/requests.ts';
 import { claimant } from './claimant.ts';
 import type { DraftOptions } from './draft.ts';
 import { freezeIssue } from './issue-story.ts';
@@ -21,7 +21,7 @@ export async function startOnGitHub(
   project: Project,
   branches: Branches,
   starts: readonly Start[],
-  options: DraftOptions & { admit(stories: Story[]): Promise<void>; moved?: Map<string, Moved> },
+  options: DraftOptions & { admit(stories: Story[]): Promise<void>; sent?: Map<string, Sent> },
 ): Promise<Plan[]> {
   const access = project.github as GitHubTerms;
   const remote = remoteOf(repository, access.remote, access);
@@ -33,7 +33,7 @@ export async function startOnGitHub(
     starts.map(({ id }) => ({
       story: id,
       turn: earlier.get(id)?.nonce ?? '',
-      takenFrom: options.moved?.get(id)?.from,
+      takenFrom: options.sent?.get(id)?.moved?.from,
     })),
   );
   // Another command here may have started one with the same claim.
@@ -46,7 +46,7 @@ export async function startOnGitHub(
     );
 
   const withStory = async (start: Start) => {
-    if (!issueNumberOf(start.id)) return start;
+    if (!issueNumberOf(start.id) || options.sent?.has(start.id)) return start;
     const { story, runs, warnings } = await freezeIssue(repository, project, start.id, {
       ...options,
       keepsReadyText: true,
@@ -62,7 +62,7 @@ export async function startOnGitHub(
       handOff,
       ownLast,
       isEpic: start.isEpic,
-      movedWith: options.moved?.get(id)?.branch,
+      movedWith: options.sent?.get(id)?.moved?.branch,
     });
     if ('shipped' in place) return { id, notices: [], action: 'none', status: place.shipped };
     const { goesOn, ...where } = place;

@@ -5,6 +5,12 @@ import { shellWord } from './text.ts';
 
 const RETRY_SECONDS = 60;
 
+/** A refusal or a missing program will not pass, so these exits are not tried again. */
+const HOPELESS = [EXIT.input, EXIT.blocked, 127];
+
+/** launchd tries every failure again. */
+const UP_UNLESS_HOPELESS = `/bin/sh "$0" up; case $? in 0|${HOPELESS.join('|')}) ;; *) exit 1 ;; esac`;
+
 /** These name parts of one login session. The service manager supplies those of the next. */
 const OF_ONE_SESSION =
   /^(?:SSH_AUTH_SOCK|GPG_TTY|TMPDIR|(?:WAYLAND_)?DISPLAY|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/;
@@ -38,10 +44,10 @@ RemainAfterExit=yes
 KillMode=process
 # A check that runs out of memory must not stop the engine.
 OOMPolicy=continue
-# A cluster may be out of reach at first. A refusal or a missing program will not pass.
+# A cluster may be out of reach at first.
 Restart=on-failure
 RestartSec=${RETRY_SECONDS}
-RestartPreventExitStatus=${EXIT.input} ${EXIT.blocked} 127
+RestartPreventExitStatus=${HOPELESS.join(' ')}
 
 [Install]
 WantedBy=default.target
@@ -55,7 +61,7 @@ export function launchdAgent(label: string, script: string, log: string): string
 <plist version="1.0">
 <dict>
   <key>Label</key>${xmlString(label)}
-  <key>ProgramArguments</key><array>${['/bin/sh', script, 'up'].map(xmlString).join('')}</array>
+  <key>ProgramArguments</key><array>${['/bin/sh', '-c', UP_UNLESS_HOPELESS, script].map(xmlString).join('')}</array>
   <key>RunAtLoad</key><true/>
   <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
   <key>ThrottleInterval</key><integer>${RETRY_SECONDS}</integer>

@@ -138,6 +138,8 @@ export function entriesOf(record: StoryRecord, now: string): LedgerEntry[] {
     const receipt = { ...rest, failure: failure && { ...failure, tail: lastLines(failure.tail, 20) } };
     entries.push({ key: key('receipt', rest.attempt), at: now, type: 'receipt', receipt });
   }
+  // How the story ends is for the one who took it over to say.
+  if (github?.takenBy) return entries;
   const status = { ...statusOf(record), worktree: null };
   if (ending) {
     // A pull request may be merged while newer work is still on its way there.

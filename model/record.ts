@@ -65,6 +65,8 @@ export interface Terms extends Means {
   /** Absent where stories ship to a local branch. */
   github?: GitHubTerms;
   story: Story;
+  /** The text of a config that is in no file here. */
+  givenConfig?: string;
   builder: Agent;
   /** Why `auto` chose the builder. */
   choice?: string;

@@ -1,6 +1,7 @@
 import { type Client, ScheduleNotFoundError, ScheduleOverlapPolicy } from '@temporalio/client';
 import { scheduleSpec } from '../model/loops/cron.ts';
 import type { Applied, LoopRef } from '../model/loops/run.ts';
+import { workflowTaskTimeout } from './pace.ts';
 
 export type LoopSchedules = ReturnType<typeof loopSchedules>;
 
@@ -30,7 +31,7 @@ export function loopSchedules(client: Client, taskQueue: string) {
           workflowType: 'loop',
           workflowId: scheduleIdOf(ref),
           taskQueue,
-          workflowTaskTimeout: '2.5s',
+          workflowTaskTimeout,
           staticSummary: description?.slice(0, 150),
         },
         // However many were missed, the run's own guard makes them one.
@@ -57,7 +58,7 @@ export function loopSchedules(client: Client, taskQueue: string) {
         workflowId: `${scheduleIdOf(ref)}/${run}`,
         workflowIdConflictPolicy: 'USE_EXISTING',
         args: [{ ...ref, run }],
-        workflowTaskTimeout: '2.5s',
+        workflowTaskTimeout,
       });
     },
   };

@@ -27,6 +27,7 @@ import { log, startLog, withoutSecrets } from './log.ts';
 import { loopSchedules } from './loop-schedules.ts';
 import { keepLoops } from './loops.ts';
 import { metricsAddress } from './metrics-address.ts';
+import { HEARTBEAT_INTERVAL } from './pace.ts';
 import { boundRawOutput } from './raw-output.ts';
 import { keepRelations } from './relations.ts';
 import { serveRequests } from './request-server.ts';
@@ -62,10 +63,11 @@ async function main(): Promise<void> {
     // Activities mostly wait, and `[agents] parallel` limits the real work.
     maxConcurrentActivityTaskExecutions: 5000,
     maxConcurrentLocalActivityExecutions: 1000,
-    // A task lasts as long as its local activities, so this is how many stories do git's work at once.
-    maxConcurrentWorkflowTaskExecutions: 22,
+    // A task lasts as long as its local activities, so this, less the polls, is how many stories do git's work at once.
+    maxConcurrentWorkflowTaskExecutions: 25,
+    maxConcurrentWorkflowTaskPolls: 5,
     maxCachedWorkflows: 400,
-    maxHeartbeatThrottleInterval: '700ms',
+    maxHeartbeatThrottleInterval: HEARTBEAT_INTERVAL,
     // Tasks that were meant for a dead worker reach the next one after this long.
     stickyQueueScheduleToStartTimeout: '1s',
   });
@@ -104,7 +106,7 @@ async function main(): Promise<void> {
   watchOverEngine(state);
   sendQueuedPages();
   loops.start();
-  team.stayListed().catch(console.error);
+  team.stayListed();
   void resumeWrapUps();
   for (const story of records.flatMap((record) => (record.github && LiveStory.find(refOf(record))) || []))
     changes.emit('saved', story);

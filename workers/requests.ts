@@ -31,6 +31,7 @@ import type { Secret } from '../model/secrets.ts';
 import { openGate } from '../model/status.ts';
 import type { GitHubWatcher } from './github-watcher.ts';
 import type { Loops } from './loops.ts';
+import { workflowTaskTimeout } from './pace.ts';
 import { type StoryWorkflows, unlessEnded } from './story-workflows.ts';
 import type { Team } from './team.ts';
 
@@ -60,7 +61,7 @@ export function requestsFor(
       taskQueue,
       workflowId: `${ref.repository}/${type}/${ref.draft}`,
       workflowIdConflictPolicy: 'USE_EXISTING',
-      workflowTaskTimeout: '2.5s',
+      workflowTaskTimeout,
       args: [ref],
       staticSummary,
     });
@@ -185,7 +186,7 @@ export function requestsFor(
         taskQueue,
         workflowId: `${ref.repository}/env/${ref.id}`,
         workflowIdConflictPolicy: 'USE_EXISTING',
-        workflowTaskTimeout: '2.5s',
+        workflowTaskTimeout,
         args: [ref],
         staticSummary: "Verify the agents' environment",
       });

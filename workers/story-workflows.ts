@@ -5,6 +5,7 @@ import type { LiveStory } from '../activities/story/live-story.ts';
 import { type StoryRecord, workflowIdOf } from '../model/record.ts';
 import { openGate } from '../model/status.ts';
 import { oneLine } from '../model/text.ts';
+import { workflowTaskTimeout } from './pace.ts';
 
 /** A workflow task that has failed this often will not succeed. */
 const WEDGED_AT_ATTEMPT = 5;
@@ -31,8 +32,7 @@ export function storyWorkflows(client: Client, taskQueue: string) {
       workflowId: workflowIdOf(ref),
       workflowIdConflictPolicy: 'TERMINATE_EXISTING',
       args: [ref],
-      // A dead worker's local activities wait this long for the next one.
-      workflowTaskTimeout: '2.5s',
+      workflowTaskTimeout,
       requestEagerStart: true,
       staticSummary: oneLine(record.title, 150),
       staticDetails: describe(record),

@@ -6,12 +6,13 @@ import { membershipPath, readMembership, requireMembership } from '../activities
 import { HandrailError } from '../model/errors.ts';
 import type { Ask } from '../model/team/requests.ts';
 import { seal, unseal } from '../model/team/seal.ts';
-import { type Member, type Membership, teamIdOf } from '../model/team/team.ts';
+import { type Home, type Member, type Membership, teamIdOf } from '../model/team/team.ts';
 import { inOrder } from '../model/text.ts';
-import { type Home, homeAsker } from './ask-home.ts';
+import { homeAsker } from './ask-home.ts';
 import { unlessEnded } from './story-workflows.ts';
 
 const CLUSTER_MS = 10_000;
+const RENEWAL_MS = 10 * 60_000;
 
 export type Team = ReturnType<typeof teamOn>;
 
@@ -81,7 +82,7 @@ export function teamOn(client: Client) {
           `The team already has a home named ${name}.`,
           'Run: handrail team join --name NAME',
         );
-      if (earlier && entryId(earlier.key, earlier.name) !== entryId(key, name)) await unlist(earlier.key, earlier.name);
+      for (const old of members) if (old.id === id && old.name !== name) await unlist(key, old.name);
       writeJson(membershipPath, membership);
       await list(membership, 'TERMINATE_EXISTING');
       return untilListed(key, (all) =>
@@ -89,16 +90,21 @@ export function teamOn(client: Client) {
       );
     },
 
-    async remove({ name }: { name: string }): Promise<void> {
+    /** By id, since another home may have taken its name. */
+    async remove({ id }: { id: string }): Promise<void> {
       const { key } = requireMembership();
-      await unlist(key, name);
-      await untilListed(key, (members) => members.every((member) => member.name !== name));
+      for (const member of await membersOf(key)) if (member.id === id) await unlist(key, member.name);
+      await untilListed(key, (members) => members.every((member) => member.id !== id));
     },
 
     /** The cluster may have lost its database, or someone may have ended the entry. */
-    async stayListed(): Promise<void> {
-      const membership = readMembership();
-      if (membership) await list(membership, 'USE_EXISTING');
+    stayListed(): void {
+      const renew = () => {
+        const membership = readMembership();
+        if (membership) list(membership, 'USE_EXISTING').catch(console.error);
+      };
+      renew();
+      setInterval(renew, RENEWAL_MS);
     },
   };
 }

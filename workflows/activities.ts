@@ -1,4 +1,4 @@
-import { ActivityCancellationType, proxyActivities, proxyLocalActivities } from '@temporalio/workflow';
+import { ActivityCancellationType, proxyActivities, proxyLocalActivities, workflowInfo } from '@temporalio/workflow';
 import type * as activities from '../activities/index.ts';
 
 export type Activities = typeof activities;
@@ -13,8 +13,8 @@ const common = {
 export const watching = proxyActivities<typeof activities>({
   ...common,
   startToCloseTimeout: '30 days',
-  heartbeatTimeout: '2.5s',
+  heartbeatTimeout: workflowInfo().taskTimeoutMs,
 });
 
-/** Short steps in git and the state folder. A local activity costs a third of an ordinary one. */
+/** Local activities, of which the server hears only when their workflow's task ends. */
 export const quick = proxyLocalActivities<typeof activities>({ ...common, startToCloseTimeout: '10 minutes' });

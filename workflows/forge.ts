@@ -37,7 +37,7 @@ export async function runForge(ref: StoryRef): Promise<void> {
     workflowId: `${workflowInfo().workflowId}/forge/${uuid4().slice(0, 8)}`,
     args: [ref],
     cancellationType: ChildWorkflowCancellationType.TRY_CANCEL,
-    workflowTaskTimeout: '2.5s',
+    workflowTaskTimeout: workflowInfo().taskTimeoutMs,
     staticSummary: 'Forge',
   }).catch((error: unknown) => {
     if (isCancellation(error) || !(error instanceof ChildWorkflowFailure)) throw error;

@@ -34,7 +34,7 @@ export class Stepper {
     return wait ? this.signals.pause(wait.ms, result).then(run) : run();
   }
 
-  /** A step begins as a local activity, which costs the server nothing. One that lasts is watched by an ordinary one. */
+  /** A step begins as a local activity, which spares the server a task. One that lasts is watched by an ordinary one. */
   async run(activity: StepActivity, summary: string, ...signal: [] | [unknown]): Promise<void> {
     const as = (kind: typeof quick | typeof watching) =>
       kind[activity].executeWithOptions({ summary }, [this.ref, ...signal] as never);

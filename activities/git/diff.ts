@@ -50,7 +50,7 @@ function described(ids: Omit<Commit, 'diffstat'>, numbers: string[]): { commit: 
   return { commit: { ...ids, diffstat }, paths: changes.map(({ path }) => path) };
 }
 
-export async function patchOf(place: GitPlace, { fork, head }: Pick<Commit, 'fork' | 'head'>, maxBytes: number) {
+export async function patchOf(place: GitPlace, { fork, head }: Commit, maxBytes: number) {
   const args = ['diff-tree', '--patch', '--find-renames', '--no-ext-diff', '--no-textconv', fork, head];
   const result = await tryGit(place, args, { maxBytes });
   if (result.exitCode !== 0 && !result.cutShort) throw new GitError(args, result);

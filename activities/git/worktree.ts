@@ -121,5 +121,6 @@ async function forgetGitState(job: Job, worktree: Worktree): Promise<void> {
 
 function stampOfIndex({ gitDir }: Worktree): string | undefined {
   const stat = statSync(join(gitDir, 'index'), { throwIfNoEntry: false });
-  return stat && `${stat.ino} ${stat.ctimeMs}`;
+  // Where times are whole seconds, a change could leave them the same.
+  return stat && stat.ctimeMs % 1000 !== 0 ? `${stat.ino} ${stat.ctimeMs}` : undefined;
 }

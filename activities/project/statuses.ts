@@ -32,7 +32,8 @@ async function describeOne(
   const end = latest(entries, 'end');
   // Shipping closes an issue, so a text that was frozen before then will not be built.
   const isSpent = end && ready && issueNumberOf(id) && end.status.status === 'shipped' && ready.at < end.at;
-  const isOwnLatest = record && record.handOff >= (latest(entries, 'hand-off')?.handOff ?? 0);
+  const hasEndedElsewhere = record?.github?.takenBy && end && end.handOff >= record.handOff;
+  const isOwnLatest = record && !hasEndedElsewhere && record.handOff >= (latest(entries, 'hand-off')?.handOff ?? 0);
   if (isOwnLatest && (!ready || isSpent || ready.digest === record.storyDigest))
     return { status: statusOf(record), record };
   const elsewhere = isOwnLatest ? undefined : unendedHandOff(entries);

@@ -42,7 +42,7 @@ export async function sharedTerms(
   const guidance = abridge(withoutBlock(readText(join(repository.root, 'AGENTS.md')) ?? '', 'markdown'));
   const means = await meansFrom(repository, config, agents);
   if (github) means.secrets.push(['GITHUB_TOKEN', github.token]);
-  return { ...means, builder, reviewer, guidance, pagers, github };
+  return { ...means, builder, reviewer, guidance, pagers, github, givenConfig: process.env.HANDRAIL_GIVEN_CONFIG };
 }
 
 /** The same terms, with an agent and a model for each of Forge's stages and for an epic's lead. */

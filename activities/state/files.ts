@@ -81,32 +81,40 @@ export function writeJson(path: string, value: unknown, { disposable = false } =
 
 export function replaceFile(path: string, content: string | Buffer, { disposable = false } = {}): void {
   renameSync(staged(path, content, !disposable), path);
-  flushing.delete(path);
+  for (const draft of flushing.get(path) ?? []) draft.isOvertaken = true;
 }
 
-const flushing = new Map<string, Promise<void>>();
+/** The writes to each path that are under way, oldest first. */
+const flushing = new Map<string, { isOvertaken: boolean }[]>();
 let drafts = 0;
 
 /** As `writeJson`, while other work goes on. Of several writes to a path, the one that began last holds. */
 export async function writeJsonAside(path: string, value: unknown, { disposable = false } = {}): Promise<void> {
   const draft = `${path}.${process.pid}-${++drafts}.tmp`;
-  const written: Promise<void> = stagedAside(draft, JSON.stringify(value), !disposable)
-    .then(() => {
-      if (flushing.get(path) !== written) return flushing.get(path);
-      // Held open, so that the disk frees the old file's blocks in the background.
-      const old = existsSync(path) ? openSync(path, 'r') : undefined;
-      try {
-        return renameSync(draft, path);
-      } finally {
-        if (old !== undefined) close(old);
-      }
-    })
-    .finally(() => {
-      if (flushing.get(path) === written) flushing.delete(path);
-      if (existsSync(draft)) unlinkSync(draft);
-    });
-  flushing.set(path, written);
-  return written;
+  const own = { isOvertaken: false };
+  const earlier = flushing.get(path) ?? [];
+  flushing.set(path, [...earlier, own]);
+  try {
+    await stagedAside(draft, JSON.stringify(value), !disposable);
+    if (own.isOvertaken) return;
+    renameOver(draft, path);
+    for (const other of earlier) other.isOvertaken = true;
+  } finally {
+    const left = flushing.get(path)?.filter((each) => each !== own) ?? [];
+    if (left.length > 0) flushing.set(path, left);
+    else flushing.delete(path);
+    if (existsSync(draft)) unlinkSync(draft);
+  }
+}
+
+/** The old file is held open, so that the disk frees its blocks in the background. */
+function renameOver(draft: string, path: string): void {
+  const old = existsSync(path) ? openSync(path, 'r') : undefined;
+  try {
+    renameSync(draft, path);
+  } finally {
+    if (old !== undefined) close(old);
+  }
 }
 
 async function stagedAside(path: string, content: string, flush: boolean): Promise<void> {

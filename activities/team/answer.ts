@@ -4,6 +4,7 @@ import { sha256 } from '../../model/digest.ts';
 import { messageOf } from '../../model/errors.ts';
 import {
   type Envelope,
+  MOST_SEALED_BYTES,
   type Reply,
   type Request,
   replyTo,
@@ -33,7 +34,11 @@ export async function answerTeammate(envelope: Envelope): Promise<string | undef
     if (error instanceof KeeperLost) throw error;
     return refusal(messageOf(error), 'On that home, run: handrail doctor');
   });
-  return seal(membership.key, replyTo(id), reply);
+  const sealedAs = (value: Reply) => seal(membership.key, replyTo(id), value);
+  const whole = sealedAs(reply);
+  return whole.length <= MOST_SEALED_BYTES
+    ? whole
+    : sealedAs(refusal('Its answer is too large to send.', 'Run it on that home.'));
 }
 
 const refusal = (message: string, next: string): Reply => ({ error: { kind: 'outside', message, next } });

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { type Environment, pick } from '../../model/environment.ts';
 import { type ErrorKind, EXIT } from '../../model/errors.ts';
+import { nameOnGitHub } from '../../model/github/address.ts';
 import { jsonOrUndefined } from '../../model/json.ts';
 import type { StoryRef } from '../../model/record.ts';
 
@@ -20,6 +21,8 @@ import { cloneFolder, isInClone } from './state.ts';
 
 type Errand = Extract<Ask, { name: keyof Errands }>;
 
+const underWay = new Set<Errand>();
+
 /** Runs the CLI for a teammate, with the variables that this home joined with. The worker itself holds no keys. */
 export function runErrand(membership: Membership, errand: Errand): Promise<Reply> {
   const { input } = errand;
@@ -27,9 +30,19 @@ export function runErrand(membership: Membership, errand: Errand): Promise<Reply
   const cwd = cloneFolder(input.address);
   if (errand.name === 'sync' && !existsSync(cwd)) return Promise.resolve({ value: null });
   makeFolder(cwd);
-  return inTurn(`clone ${cwd}`, {}, () =>
+  const work = inTurn(`clone ${cwd}`, {}, () =>
     run(membership, errand, { cwd, env: { HANDRAIL_GIVEN_CONFIG: input.config } }),
   );
+  underWay.add(errand);
+  return work.finally(() => underWay.delete(errand));
+}
+
+/** The stories that are being taken in, of which nothing can be said yet. */
+export function arriving(origin: string): Set<string> {
+  const sent = [...underWay].flatMap(({ name, input }) =>
+    name === 'build' && nameOnGitHub(input.address) === origin ? input.stories : [],
+  );
+  return new Set(sent.map(({ story }) => story.id));
 }
 
 interface Place {
@@ -41,7 +54,7 @@ interface Place {
 function placeOf(ref: StoryRef, config: string | undefined): Place {
   const cwd = readRecord(ref.repository, ref.story)?.repository.root ?? home;
   const terms = readTerms(ref);
-  if (isInClone(cwd)) return { cwd, env: { HANDRAIL_GIVEN_CONFIG: config ?? '' } };
+  if (isInClone(cwd)) return { cwd, env: { HANDRAIL_GIVEN_CONFIG: config ?? terms?.givenConfig ?? '' } };
   if (!terms) return { cwd, env: {} };
   const { HANDRAIL_DELEGATED: _, ...env } = {
     ...terms.env,
@@ -56,7 +69,8 @@ async function run({ key, env: joinedWith }: Membership, errand: Errand, { cwd, 
   const { exitCode, stdout, stderr } = await execute({
     argv: [process.execPath, fileURLToPath(new URL('handrail.cjs', import.meta.url)), 'team', 'serve', '--json'],
     cwd,
-    env: { ...joinedWith, ...env, HANDRAIL_HOME: home },
+    // With the cluster's settings, a newer Handrail can replace this worker.
+    env: { ...joinedWith, ...env, ...pick(process.env, ['TEMPORAL_*', 'HANDRAIL_STARTED_IN']), HANDRAIL_HOME: home },
     input: seal(key, ERRAND, errand),
     timeoutMs: ERRAND_MS,
   });

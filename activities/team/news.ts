@@ -6,8 +6,9 @@ import { ABSENT, type Input, type News } from '../../model/team/requests.ts';
 import { inOrder } from '../../model/text.ts';
 import { isId, readRecord, repositoryKeys } from '../state/records.ts';
 import { changes, LiveStory } from '../story/live-story.ts';
+import { arriving } from './errand.ts';
 
-/** Temporal takes a payload of 2 MB. */
+/** Half of what a payload holds. */
 const MOST_BYTES = 1024 * 1024;
 const BURST_MS = 150;
 
@@ -36,8 +37,9 @@ function differences({ origin, except, known }: Input<'news'>): News {
   );
   const digests = new Map(known);
   const unknown: string[] = [];
+  const isArriving = arriving(origin);
   for (const [story, digest] of digests) {
-    if (here.has(story) || !isId(story)) continue;
+    if (here.has(story) || isArriving.has(story) || !isId(story)) continue;
     const records = repositoryKeys()
       .map((key) => readRecord(key, story))
       .filter(isWanted);

@@ -4,12 +4,12 @@ import { sha256 } from '../../model/digest.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { type Address, nameOnGitHub } from '../../model/github/address.ts';
 import { isWithin } from '../../model/sandbox.ts';
-import type { Away } from '../../model/team/away.ts';
+
 import type { Membership } from '../../model/team/team.ts';
 import { realPath } from '../sandbox/paths.ts';
-import { jsonFilesIn, readJson, remove, writeJson } from '../state/files.ts';
+import { readJson } from '../state/files.ts';
 import { inHome } from '../state/home.ts';
-import { inRepositoryState, segment } from '../state/records.ts';
+import { segment } from '../state/records.ts';
 
 export const membershipPath = inHome('team', 'membership.json');
 
@@ -38,28 +38,4 @@ export function cloneFolder(address: Address): string {
     sha256(nameOnGitHub(address)).slice(0, 12),
     segment(address.repo.toLowerCase().replace(/^\./, '_')),
   );
-}
-
-const awayFolder = (repository: string, hasEnded: boolean) =>
-  inRepositoryState(repository, 'away', hasEnded ? 'ended' : 'under-way');
-
-const awayPath = (repository: string, story: string, hasEnded: boolean) =>
-  join(awayFolder(repository, hasEnded), `${segment(story)}.json`);
-
-export function readAway(repository: string, story: string): Away | undefined {
-  return readJson(awayPath(repository, story, false)) ?? readJson(awayPath(repository, story, true));
-}
-
-export function awayUnderWay(repository: string): Away[] {
-  return jsonFilesIn(awayFolder(repository, false)).flatMap((path) => readJson<Away>(path) ?? []);
-}
-
-export function writeAway(repository: string, away: Away): void {
-  const { story, ending } = away.record;
-  writeJson(awayPath(repository, story, ending !== undefined), away);
-  remove(awayPath(repository, story, !ending));
-}
-
-export function forgetAway(repository: string, story: string): void {
-  for (const hasEnded of [false, true]) remove(awayPath(repository, story, hasEnded));
 }

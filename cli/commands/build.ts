@@ -5,6 +5,7 @@ import { type Delegation, requireLocal, requireNotDelegated, routeFrom } from '.
 import { exitFor, storyResult } from '../follow.ts';
 import { buildStories, type Pipeline } from '../hand-off.ts';
 import type { Result } from '../output.ts';
+import { requireNoAgent } from '../people.ts';
 import { storyIdsFor } from '../story-ids.ts';
 import { awayRecord } from '../team/view.ts';
 import { storyTable } from '../views/story-table.ts';
@@ -34,7 +35,11 @@ export default async function build(
   const route = routeFrom(delegation);
   if (pipeline === 'forge') requireLocal(route, 'Forge');
   if (gated) requireLocal(route, 'The gated chain');
-  if (on !== undefined) requireMembership();
+  if (on !== undefined) {
+    // An agent could have loosened the config that goes with the story.
+    requireNoAgent(`build ${names.join(' ')} --on ${on}`);
+    requireMembership();
+  }
   if (gated && on !== undefined)
     throw new HandrailError(
       'input',

@@ -1,14 +1,8 @@
-import { remoteOf } from '../../activities/git/remote.ts';
 import { findRepository } from '../../activities/git/repository.ts';
-import { findRemote, requireRemote } from '../../activities/github/access.ts';
-import { shareLedger } from '../../activities/ledger/share.ts';
-import { configIfReadable } from '../../activities/project/config.ts';
 import { isInTeam } from '../../activities/team/state.ts';
-import type { Repository } from '../../model/record.ts';
-import { statusOf } from '../../model/status.ts';
 import { counted, listed } from '../../model/text.ts';
-import { lookNow } from '../look-now.ts';
 import type { Result } from '../output.ts';
+import { shareWithRemote } from '../share-ledger.ts';
 import { storyTable } from '../views/story-table.ts';
 
 export default async function sync(): Promise<Result> {
@@ -27,12 +21,4 @@ export default async function sync(): Promise<Result> {
       .filter(Boolean)
       .join('\n'),
   };
-}
-
-export async function shareWithRemote(repository: Repository) {
-  const remote = configIfReadable(repository)?.github.remote ?? 'origin';
-  await requireRemote(repository, remote);
-  const access = await findRemote(repository, remote);
-  const stories = (await lookNow(repository, remote)).map((record) => ({ record, status: statusOf(record) }));
-  return { stories, remote, ...(await shareLedger(repository, remoteOf(repository, remote, access))) };
 }

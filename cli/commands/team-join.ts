@@ -37,8 +37,19 @@ export default async function teamJoin(flags: Flags): Promise<Result> {
   if (unset)
     throw new HandrailError('input', `--env names ${unset}, which is not set.`, 'Export it, and give only its name.');
   const key = flags.new ? newTeamKey() : (earlier?.key ?? teamKeyIn(given || (await askForKey())));
+  const config = await findRepository().then(configIfReadable, () => undefined);
+  const named = [
+    ...new Set([earlier?.named ?? [], flags.env, passedVariables(config), config?.notify.webhook_env ?? []].flat()),
+  ];
   const takesStories = flags.stories ?? earlier?.takesStories ?? true;
-  const membership = { id: homeId(), name, key, takesStories, env: await variables(flags.env) };
+  const membership = {
+    id: homeId(),
+    name,
+    key,
+    takesStories,
+    named,
+    env: { ...pick(earlier?.env ?? {}, named), ...variables(named) },
+  };
   const members = await askWorker('joinTeam', { membership, isNew: flags.new === true }, say);
 
   if (readWorkerState()?.isEmbedded)
@@ -69,20 +80,11 @@ async function askForKey(): Promise<string> {
 }
 
 /** A teammate's config can pass on any of these, so no other variable is kept. */
-async function variables(named: string[]): Promise<Environment> {
-  const config = await findRepository().then(configIfReadable, () => undefined);
+function variables(named: string[]): Environment {
   const { HANDRAIL_DELEGATED: _, ...usual } = runEnvironment(process.env, [
     ...named,
-    ...passedVariables(config),
     ...Object.values(programAdapters).flatMap((adapter) => adapter.ownVariables(process.env)),
   ]);
-  const own = [
-    'GITHUB_TOKEN',
-    'GH_TOKEN',
-    'GH_CONFIG_DIR',
-    'GITHUB_API_URL',
-    'AGENT_LOOP_*',
-    config?.notify.webhook_env ?? '',
-  ];
+  const own = ['GITHUB_TOKEN', 'GH_TOKEN', 'GH_CONFIG_DIR', 'GITHUB_API_URL', 'AGENT_LOOP_*'];
   return { ...gitEnvironment(process.env), ...usual, ...pick(process.env, own) };
 }

@@ -2,6 +2,7 @@ import { remove } from '../../activities/state/files.ts';
 import { recordsUnderWay, repositoryKeys } from '../../activities/state/records.ts';
 import { isInClone, membershipPath, requireMembership } from '../../activities/team/state.ts';
 import { HandrailError } from '../../model/errors.ts';
+import type { Home } from '../../model/team/team.ts';
 import { listed, oneLine } from '../../model/text.ts';
 import { askWorker } from '../../workers/request-client.ts';
 import { type Result, say } from '../output.ts';
@@ -10,11 +11,10 @@ import { answers, teamMembers } from '../team/ask.ts';
 
 export default async function teamLeave(given: string | undefined): Promise<Result> {
   requireNoAgent('team leave');
-  const own = requireMembership().name;
+  const { name: own, id } = requireMembership();
   const name = given?.toLowerCase() ?? own;
   if (name === own) requireNoSentStories();
-  else await requireGone(name);
-  await askWorker('removeMember', { name }, say);
+  await askWorker('removeMember', name === own ? { id } : await requireGone(name), say);
   if (name === own) remove(membershipPath);
   return {
     json: { left: name },
@@ -34,10 +34,11 @@ function requireNoSentStories(): void {
   );
 }
 
-async function requireGone(name: string): Promise<void> {
+async function requireGone(name: string): Promise<Home> {
   const home = (await teamMembers()).find((member) => member.name === name);
   if (!home)
     throw new HandrailError('input', `The team has no home "${oneLine(name, 60)}".`, 'Run: handrail team list');
   if (await answers(home))
     throw new HandrailError('blocked', `${name} still answers.`, 'On that home, run: handrail team leave');
+  return home;
 }

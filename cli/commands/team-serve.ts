@@ -19,8 +19,8 @@ import { readStdin } from '../guard/scope.ts';
 import { type Result, say } from '../output.ts';
 import { renewedToken } from '../renewed-token.ts';
 import { lastLogs } from '../run-logs.ts';
-import { buildSent, offerFor } from '../team/take-stories.ts';
-import { shareWithRemote } from './sync.ts';
+import { shareWithRemote } from '../share-ledger.ts';
+import { buildSent, makeReady, offerFor } from '../team/take-stories.ts';
 
 const errands: { [Name in keyof Errands]: (input: Input<Name>) => Promise<Output<Name>> } = {
   offer: async (input) => offerFor(await cloneForStories(input), input),
@@ -31,12 +31,14 @@ const errands: { [Name in keyof Errands]: (input: Input<Name>) => Promise<Output
     return buildSent(repository, stories, { route, pipeline });
   },
 
-  async decide({ decision, gate, by, note = '', route, ...about }) {
+  async decide({ decision, gate, by, note = '', route, story, ...about }) {
     const record = recordOf(about);
     const shown = record.gates[gate.number - 1];
     // It is being asked again, after a crash.
-    if (shown?.digest === gate.digest && shown.decided?.decision === decision) return;
+    const { decided } = shown ?? {};
+    if (decided?.decision === decision && decided.by === by && (decided.note ?? '') === note) return;
     if (shown !== openGate(record) || shown?.digest !== gate.digest) throw overtaken(record);
+    if (story) await makeReady(record.repository, [story]);
     const choose = {
       approve: () => approval(record),
       reject: () => rejection(record, note),
@@ -45,9 +47,11 @@ const errands: { [Name in keyof Errands]: (input: Input<Name>) => Promise<Output
     await sendDecision(record, { ...(await choose[decision]()), by });
   },
 
-  async goOn({ by, note, route, ...about }) {
+  async goOn({ by, note, route, story, hold, ...about }) {
     const record = recordOf(about);
-    if (record.hold) await endWait(record, { ...(await retrial(record, { note, route })), by });
+    if (record.hold?.kind !== hold.kind || record.hold.since !== hold.since) throw overtaken(record);
+    if (story) await makeReady(record.repository, [story]);
+    await endWait(record, { ...(await retrial(record, { note, route })), by });
   },
 
   async cancel(about) {
@@ -57,8 +61,12 @@ const errands: { [Name in keyof Errands]: (input: Input<Name>) => Promise<Output
 
   logs: async (about) => lastLogs(recordOf(about)),
 
-  diff: ({ head, fork, ...about }) =>
-    patchOf({ gitDir: recordOf(about).repository.gitDir }, { head, fork }, DIFF_LIMIT),
+  async diff({ head, ...about }) {
+    const record = recordOf(about);
+    const commit = record.rounds.find((round) => round.commit?.head === head)?.commit;
+    if (!commit) throw overtaken(record);
+    return patchOf({ gitDir: record.repository.gitDir }, commit, DIFF_LIMIT);
+  },
 
   async sync(shared) {
     await shareWithRemote(await clone(shared));

@@ -89,7 +89,7 @@ function actionsAt(record: StoryRecord): Action[] {
 
 async function showDiff(record: StoryRecord, commit: Commit): Promise<void> {
   const { text, whole } = isAway(record)
-    ? await askHome(record.home, 'diff', { ...about(record), head: commit.head, fork: commit.fork })
+    ? await askHome(record.home, 'diff', { ...about(record), head: commit.head })
     : await patchOf({ gitDir: record.repository.gitDir }, commit, DIFF_LIMIT);
   process.stderr.write(
     `${paintedPatch(text)}\n${whole ? '' : `… for the rest: git diff ${commit.fork} ${commit.head}\n`}\n`,

@@ -3,15 +3,18 @@ import { describeAgent } from '../../model/agent.ts';
 import { describeRoute, type Route, routeOf } from '../../model/cloud.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { awaitedStage } from '../../model/gated/chain.ts';
-import type { StoryRecord, Terms } from '../../model/record.ts';
+import { isAway, type StoryRecord, type Terms } from '../../model/record.ts';
 import { approvalMeans } from '../../model/rules.ts';
 import { currentRound, latestCommit, openGate } from '../../model/status.ts';
 import { counted, shortCommit } from '../../model/text.ts';
 import { type Choice, requireGate, shipQuestion } from '../decision.ts';
 
 /** Another home works out its story's terms itself. */
-const freshTerms = async (record: StoryRecord, route?: Route) =>
-  record.home ? undefined : (await import('../fresh-terms.ts')).freshTerms(record, route);
+async function freshTerms(record: StoryRecord, route?: Route): Promise<Terms | undefined> {
+  if (!isAway(record)) return (await import('../fresh-terms.ts')).freshTerms(record, route);
+  await (await import('../team/decide.ts')).announceRenewal(record);
+  return undefined;
+}
 
 const builderOf = (record: StoryRecord, terms: Terms | undefined, route = routeOf(record)) =>
   terms ? describeAgent(terms.builder) : `${describeRoute(route)} on ${record.home?.name}`;
@@ -47,7 +50,11 @@ export async function approval(record: StoryRecord): Promise<Choice> {
         ? 'Let the lead decide these itself?'
         : 'This cannot ship as it is. Go on with a fresh allowance of follow-ups?',
   }[means];
-  return { decision: 'approve', question, terms: means === 'retry' ? await freshTerms(record) : undefined };
+  return {
+    decision: 'approve',
+    question,
+    terms: means === 'retry' && !record.home ? await freshTerms(record) : undefined,
+  };
 }
 
 export async function rejection(record: StoryRecord, note: string): Promise<Choice> {

@@ -1,7 +1,7 @@
 import { HandrailError } from '../../model/errors.ts';
 import type { AwayRecord } from '../../model/record.ts';
 import type { Ask, Asks, Input, Output } from '../../model/team/requests.ts';
-import type { Home } from '../../workers/ask-home.ts';
+import type { Home } from '../../model/team/team.ts';
 import { askWorker } from '../../workers/request-client.ts';
 import { say } from '../output.ts';
 

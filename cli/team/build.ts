@@ -7,6 +7,7 @@ import type { Known } from '../../model/listing.ts';
 import type { Repository } from '../../model/record.ts';
 import { statusOf } from '../../model/status.ts';
 import { issueNumberOf, type Story } from '../../model/story.ts';
+import { isPlaceHolder } from '../../model/team/away.ts';
 import type { Sent } from '../../model/team/requests.ts';
 import { ANY } from '../../model/team/team.ts';
 import { follow } from '../follow.ts';
@@ -28,7 +29,7 @@ export async function buildInTeam(
   const away = ids
     .flatMap((id) => awayRecord(repository, id) ?? [])
     // One that its home has not yet taken is sent again, which starts nothing twice.
-    .filter(({ ending, nonce, hold }) => !ending && (nonce !== '' || hold || !on));
+    .filter((record) => !record.ending && (!isPlaceHolder(record) || record.hold || !on));
   for (const { story, home } of away)
     if (on && on !== ANY && on !== home?.name) say(`${story} is on ${home?.name}, and stays there.`);
   const others = ids.filter((id) => away.every(({ story }) => story !== id));

@@ -1,10 +1,11 @@
-import { readAway } from '../../activities/team/state.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readAway } from '../../activities/team/away.ts';
 import { HandrailError } from '../../model/errors.ts';
 import type { AwayRecord, StoryRecord } from '../../model/record.ts';
-import { seenFrom } from '../../model/team/away.ts';
+import { isPlaceHolder, seenFrom } from '../../model/team/away.ts';
 import { listenerFor } from './listen.ts';
 
-const WAIT_MS = 3000;
+const WAIT_MS = 20_000;
 
 /** Follows stories on other homes until `until` holds for each, or its home falls silent. */
 export async function followAway(
@@ -18,7 +19,11 @@ export async function followAway(
   const reread = ({ story, home }: AwayRecord) => {
     const away = readAway(repository.key, story);
     if (away) return seenFrom(repository, away);
-    throw new HandrailError('blocked', `${home.name} no longer knows ${story}.`, `Run: handrail status ${story}`);
+    throw new HandrailError(
+      'blocked',
+      `${home.name} does not have ${story}.`,
+      `Run: handrail build ${story} --on ${home.name}`,
+    );
   };
   const homes = new Map(initial.map(({ home }) => [home.id, { id: home.id, name: home.name }]));
   await Promise.all(
@@ -29,6 +34,8 @@ export async function followAway(
         const records = own.map(reread);
         onChange(records);
         if (records.every((now) => until(now) || now.hold?.kind === 'home-gone' || now.home?.id !== home.id)) return;
+        // Its home answers at once for as long as it does not have the story.
+        if (records.some(isPlaceHolder)) await sleep(500);
       }
     }),
   );

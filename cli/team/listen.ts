@@ -1,13 +1,12 @@
-import { readLedger } from '../../activities/ledger/read.ts';
-import { appendToLedger } from '../../activities/ledger/write.ts';
-import { awayUnderWay, forgetAway, readAway, writeAway } from '../../activities/team/state.ts';
+import { awayUnderWay, forgetAway, readAway } from '../../activities/team/away.ts';
+import { keep, markSilence } from '../../activities/team/heard.ts';
 import { HandrailError, messageOf } from '../../model/errors.ts';
 import { nameOnGitHub } from '../../model/github/address.ts';
-import { entriesOf, latest, readyEntry } from '../../model/ledger.ts';
+
 import type { Repository } from '../../model/record.ts';
-import { type Away, isOnItsWay, supersedes } from '../../model/team/away.ts';
-import { ABSENT, type News } from '../../model/team/requests.ts';
-import type { Home } from '../../workers/ask-home.ts';
+import { isOnItsWay } from '../../model/team/away.ts';
+import { ABSENT } from '../../model/team/requests.ts';
+import type { Home } from '../../model/team/team.ts';
 import { say } from '../output.ts';
 import { askHome, SilentHome, teamMembers } from './ask.ts';
 import { sharedAs } from './shared.ts';
@@ -33,13 +32,18 @@ export async function listenerFor(repository: Repository) {
     });
     markSilence(key, home, !news);
     if (!news) return;
-    for (const story of news.unknown) {
-      said.set(story, ABSENT);
-      const away = readAway(key, story);
-      if (away?.home.id === home.id && !isOnItsWay(away, Date.now())) forgetAway(key, story);
-    }
-    for (const { record, digest } of news.changed) said.set(record.story, digest);
     await keep(repository, home, news.changed);
+    const told = [
+      ...news.unknown.map((story) => [story, ABSENT] as const),
+      ...news.changed.map(({ record, digest }) => [record.story, digest] as const),
+    ];
+    for (const [story, digest] of told) {
+      const away = readAway(key, story);
+      const isOurs = away?.home.id === home.id;
+      if (isOurs && isOnItsWay(away, Date.now())) continue;
+      said.set(story, digest);
+      if (isOurs && digest === ABSENT) forgetAway(key, story);
+    }
     if (news.hasMore) await hear(home);
   };
 
@@ -58,39 +62,4 @@ export async function listenerFor(repository: Repository) {
   };
 
   return { hear, hearAll, shared };
-}
-
-export function markSilence(repository: string, { id }: Home, isSilent: boolean): void {
-  for (const away of awayUnderWay(repository)) {
-    if (away.home.id === id && isSilent !== (away.silentSince !== undefined))
-      writeAway(repository, { ...away, silentSince: isSilent ? new Date().toISOString() : undefined });
-  }
-}
-
-/** Keeps what a home has said of its stories. Those that have ended go into this clone's ledger, under the keys that they have there. */
-export async function keep(repository: Repository, home: Home, heard: News['changed']): Promise<void> {
-  const fresh = heard.flatMap(({ record, digest, story }): Away[] => {
-    const known = readAway(repository.key, record.story);
-    const text = story ?? known?.story;
-    if (!text || !supersedes(record, known, Date.now())) return [];
-    return [{ home, record, digest, story: text, former: known?.record.ending ? [] : (known?.former ?? []) }];
-  });
-  // One that was taken over goes on elsewhere.
-  const ended = fresh.filter(({ record }) => record.ending && !record.github?.takenBy);
-  const ledger =
-    ended.length > 0
-      ? await readLedger(
-          repository,
-          ended.map(({ story }) => story.id),
-        )
-      : undefined;
-  const now = new Date().toISOString();
-  await Promise.all(
-    ended.map(({ record, story }) => {
-      const isFrozenHere = latest(ledger?.stories.get(story.id), 'ready');
-      const ready = isFrozenHere ? [] : (readyEntry({ story }, [], record.startedAt) ?? []);
-      return appendToLedger(repository, story.id, [ready, entriesOf(record, now)].flat());
-    }),
-  );
-  for (const away of fresh) writeAway(repository.key, away);
 }

@@ -1,11 +1,11 @@
 import { listBranches } from '../../activities/git/repository.ts';
 import { loadProject } from '../../activities/project/project.ts';
-import { readAway } from '../../activities/team/state.ts';
+import { readAway } from '../../activities/team/away.ts';
 import { routeOf } from '../../model/cloud.ts';
 import { HandrailError } from '../../model/errors.ts';
 import type { AwayRecord } from '../../model/record.ts';
 import { redact } from '../../model/secrets.ts';
-import type { Away } from '../../model/team/away.ts';
+import { type Away, isPlaceHolder } from '../../model/team/away.ts';
 import type { Manner } from '../../model/team/requests.ts';
 import { ANY } from '../../model/team/team.ts';
 import { shortCommit } from '../../model/text.ts';
@@ -42,7 +42,7 @@ export async function moveStory(
     personsName(repository.root),
   ]);
   const moved = { from: [...former, home.checkout], branch, by, note: note && redact(note.trim()) };
-  const isAsBefore = record.mode !== 'chat' && record.nonce !== '';
+  const isAsBefore = record.mode !== 'chat' && !isPlaceHolder(record);
   const manner: Manner = {
     route: route ?? (isAsBefore ? routeOf(record) : undefined),
     pipeline: isAsBefore ? (record.forge ? 'forge' : 'single') : undefined,

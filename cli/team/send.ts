@@ -1,37 +1,26 @@
 import { readLedger } from '../../activities/ledger/read.ts';
-import type { Project } from '../../activities/project/project.ts';
+
 import { recordsUnderWay } from '../../activities/state/records.ts';
-import { awayUnderWay, forgetAway, readAway, requireMembership, writeAway } from '../../activities/team/state.ts';
+import { awayUnderWay, forgetAway, readAway, writeAway } from '../../activities/team/away.ts';
+import { keep, markSilence } from '../../activities/team/heard.ts';
+import { requireMembership } from '../../activities/team/state.ts';
 import { inWaves } from '../../model/dependencies.ts';
 import { digestOf } from '../../model/digest.ts';
-import { HandrailError, messageOf } from '../../model/errors.ts';
 import type { LedgerEntry } from '../../model/ledger.ts';
 import type { Known } from '../../model/listing.ts';
 import type { Repository } from '../../model/record.ts';
 import { statusOf } from '../../model/status.ts';
-import { suggest } from '../../model/suggest.ts';
 import { type Away, placeHolder, seenFrom } from '../../model/team/away.ts';
 import { place } from '../../model/team/placement.ts';
-import type { Input, Manner, Offer, Sent, Shared } from '../../model/team/requests.ts';
-import { ANY, type Member } from '../../model/team/team.ts';
-import { listed, oneLine } from '../../model/text.ts';
-import { indented, say } from '../output.ts';
-import { askHome, SilentHome, teamMembers } from './ask.ts';
-import { keep, markSilence } from './listen.ts';
-import { buildSent, offerFor } from './take-stories.ts';
+import type { Input, Sent } from '../../model/team/requests.ts';
+import { listed } from '../../model/text.ts';
+import { say } from '../output.ts';
+import { askHome, SilentHome } from './ask.ts';
+import { type Bid, gatherBids, type Sending } from './bids.ts';
+import { buildSent } from './take-stories.ts';
 
 /** A payload has a limit, and a story's text may be long. */
 const MOST_BYTES_AT_ONCE = 512 * 1024;
-
-export interface Sending extends Manner {
-  repository: Repository;
-  project: Project;
-  shared: Shared;
-  /** A home's name, or `any`. */
-  on: string;
-}
-
-type Bid = Offer & { home: Member };
 
 /** Hands stories to homes that can build them, and returns each as it stands then. This home builds in this checkout. */
 export async function sendStories(sending: Sending, stories: Sent[]): Promise<Known[]> {
@@ -61,58 +50,6 @@ export async function sendStories(sending: Sending, stories: Sent[]): Promise<Kn
   });
 }
 
-/** A home bids once it has the repository and the agents. */
-async function gatherBids({ repository, shared, on, route, pipeline }: Sending): Promise<Map<string, Bid>> {
-  const { id: self } = requireMembership();
-  const members = await teamMembers();
-  const named = members.filter(({ name, takesStories }) => (on === ANY ? takesStories : name === on.toLowerCase()));
-  if (named.length === 0) throw noSuchHome(on, members);
-  const refusals: HandrailError[] = [];
-  const bids = await Promise.all(
-    named.map(async (home) => {
-      try {
-        if (home.id === self) return { home, ...(await offerFor(repository, { route, pipeline })) };
-        await askHome(home, 'ping', null);
-        return { home, ...(await askHome(home, 'offer', { ...shared, route, pipeline })) };
-      } catch (error) {
-        if (!(error instanceof HandrailError)) throw error;
-        refusals.push(
-          home.id === self ? new HandrailError(error.kind, `On ${home.name}: ${error.message}`, error.next) : error,
-        );
-        return [];
-      }
-    }),
-  ).then((all) => all.flat());
-  if (bids.length === 0) {
-    if (refusals.length === 1) throw refusals[0];
-    throw new HandrailError(
-      'blocked',
-      `No home can take it:\n${indented(refusals.map(messageOf).join('\n'))}`,
-      'Run: handrail team list',
-    );
-  }
-  for (const refusal of refusals) say(`Passed over. ${refusal.message}`);
-  return new Map(bids.map((bid) => [bid.home.id, bid]));
-}
-
-function noSuchHome(on: string, members: Member[]): HandrailError {
-  if (on === ANY)
-    return new HandrailError(
-      'blocked',
-      'No home in the team takes stories.',
-      'On one that should, run: handrail team join --stories',
-    );
-  const names = members.map(({ name }) => name);
-  const meant = suggest(on, names);
-  return new HandrailError(
-    'input',
-    `The team has no home "${oneLine(on, 60)}".`,
-    meant
-      ? `Did you mean "${meant}"? See them all with: handrail team list`
-      : `Use one of: ${[...names, ANY].join(', ')}`,
-  );
-}
-
 async function sendTo(sending: Sending, { home: { id, name }, checkout }: Bid, stories: Sent[]): Promise<Known[]> {
   const { repository, project, shared, route, pipeline } = sending;
   const home = { id, name };
@@ -129,6 +66,7 @@ async function sendTo(sending: Sending, { home: { id, name }, checkout }: Bid, s
         home,
         record,
         digest: '',
+        config: shared.config,
         story,
         former: moved?.from.filter((each) => each !== checkout) ?? [],
       });

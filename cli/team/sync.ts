@@ -10,11 +10,9 @@ export async function haveHomesShare(repository: Repository): Promise<void> {
   if (!shared) return;
   // One at a time, since they would race for the same ref.
   for (const home of await teamMembers()) {
-    await askHome(home, 'ping', null)
-      .then(() => askHome(home, 'sync', shared))
-      .catch((error: unknown) => {
-        if (!(error instanceof HandrailError)) throw error;
-        say(`Passed over. ${error.message}`);
-      });
+    await askHome(home, 'sync', shared).catch((error: unknown) => {
+      if (!(error instanceof HandrailError)) throw error;
+      say(`Passed over. ${error.message}`);
+    });
   }
 }

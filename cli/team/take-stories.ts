@@ -10,6 +10,7 @@ import { readyEntry } from '../../model/ledger.ts';
 import type { Known } from '../../model/listing.ts';
 import type { Repository } from '../../model/record.ts';
 import { isAtRest } from '../../model/status.ts';
+import type { Story } from '../../model/story.ts';
 import type { Manner, Offer, Sent } from '../../model/team/requests.ts';
 import { buildStories } from '../hand-off.ts';
 import { termsOnRoute } from '../story-terms.ts';
@@ -28,14 +29,24 @@ export async function offerFor(repository: Repository, { route }: Manner): Promi
 }
 
 export async function buildSent(repository: Repository, stories: Sent[], manner: Manner): Promise<Known[]> {
-  const ids = stories.map(({ story }) => story.id);
-  const ledger = (await readLedger(repository, ids)).stories;
+  await makeReady(
+    repository,
+    stories.map(({ story }) => story),
+  );
+  const sent = new Map(stories.map((each) => [each.story.id, each]));
+  return buildStories(repository, [...sent.keys()], { ...manner, sent, detach: true });
+}
+
+/** Their texts were judged where they were written. */
+export async function makeReady(repository: Repository, stories: Story[]): Promise<void> {
+  const ledger = await readLedger(
+    repository,
+    stories.map(({ id }) => id),
+  );
   await Promise.all(
-    stories.map(({ story }) => {
-      const ready = readyEntry({ story }, ledger.get(story.id) ?? [], new Date().toISOString());
+    stories.map((story) => {
+      const ready = readyEntry({ story }, ledger.stories.get(story.id) ?? [], new Date().toISOString());
       return ready && appendToLedger(repository, story.id, [ready]);
     }),
   );
-  const moved = new Map(stories.flatMap(({ story, moved }) => (moved ? [[story.id, moved] as const] : [])));
-  return buildStories(repository, ids, { ...manner, moved, detach: true, yes: true });
 }

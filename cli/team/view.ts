@@ -2,7 +2,8 @@
 
 import { type Board, readBoard } from '../../activities/project/board.ts';
 import { readRecord } from '../../activities/state/records.ts';
-import { awayUnderWay, isInTeam, readAway } from '../../activities/team/state.ts';
+import { awayUnderWay, readAway } from '../../activities/team/away.ts';
+import { isInTeam } from '../../activities/team/state.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { inIdOrder, type Row, rowOf } from '../../model/listing.ts';
 import type { Repository, StoryRecord } from '../../model/record.ts';

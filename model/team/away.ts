@@ -3,12 +3,12 @@ import { toSecond } from '../hold.ts';
 import type { Repository, StoryRecord } from '../record.ts';
 import { openGate } from '../status.ts';
 import type { Story } from '../story.ts';
-import { ERRAND_MS } from './requests.ts';
-import type { Member } from './team.ts';
+import { PATIENCE_MS } from './requests.ts';
+import type { Home } from './team.ts';
 
 /** What was last heard of a story that another home builds. */
 export interface Away {
-  home: Pick<Member, 'id' | 'name'>;
+  home: Home;
   /** As that home has it. Until the home has answered, it is only a place holder with no nonce. */
   record: StoryRecord;
   digest: string;
@@ -16,6 +16,8 @@ export interface Away {
   /** The checkouts that it was moved from. What they say of it no longer counts. */
   former: string[];
   silentSince?: string;
+  /** If this checkout sent it: the config that it has. */
+  config?: string;
 }
 
 /** Noted before a story is sent, so that one whose home dies before it answers can still be moved. */
@@ -45,9 +47,11 @@ export function placeHolder(story: Story, checkout: string, base: string, builde
   };
 }
 
-/** Whether its home may still be taking it in. */
+export const isPlaceHolder = ({ nonce }: StoryRecord) => nonce === '';
+
+/** Whether the request that carries it may not have reached its home yet. */
 export const isOnItsWay = ({ record }: Away, now: number) =>
-  record.nonce === '' && now - Date.parse(record.startedAt) < ERRAND_MS;
+  isPlaceHolder(record) && now - Date.parse(record.startedAt) < 2 * PATIENCE_MS;
 
 /** Whether what a home says of a story takes the place of what was known. */
 export function supersedes(heard: StoryRecord, known: Away | undefined, now: number): boolean {
@@ -72,8 +76,9 @@ export function seenFrom(repository: Repository, { home, record, silentSince }: 
   };
 }
 
-/** Whether a hand-off follows another of the same story. A story that is moved keeps its number, so then the clocks decide. */
+/** Whether a hand-off follows another of the same story. A move keeps the number, and a clone may not know of those that ended, so then the clocks decide. */
 export function isLater(record: StoryRecord, other: StoryRecord): boolean {
-  const areNumbered = record.nonce !== '' && other.nonce !== '' && record.handOff !== other.handOff;
+  const areNumbered =
+    !record.ending === !other.ending && record.handOff * other.handOff > 0 && record.handOff !== other.handOff;
   return areNumbered ? record.handOff > other.handOff : record.startedAt > other.startedAt;
 }

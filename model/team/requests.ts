@@ -2,6 +2,7 @@
 import type { Route } from '../cloud.ts';
 import type { HandrailError } from '../errors.ts';
 import type { Address } from '../github/address.ts';
+import type { Hold } from '../hold.ts';
 import type { LedgerEntry } from '../ledger.ts';
 import type { Answer, Decision, RunEntry, StoryRecord, StoryRef } from '../record.ts';
 import type { StoryStatus } from '../status.ts';
@@ -9,6 +10,12 @@ import type { Story } from '../story.ts';
 
 /** Homes that differ in this refuse each other's requests. */
 export const TEAM_PROTOCOL = 1;
+
+/** A home that takes longer than this to begin an answer is silent. */
+export const PATIENCE_MS = 5000;
+
+/** Temporal takes a payload of 2 MB. */
+export const MOST_SEALED_BYTES = 1_900_000;
 
 /** How long a command that a teammate asked for may take. The first in a repository clones it. */
 export const ERRAND_MS = 15 * 60_000;
@@ -48,7 +55,8 @@ interface About {
   nonce: string;
 }
 
-type Answered = About & Pick<Answer, 'by' | 'note'> & { route?: Route; config?: string };
+/** Only the checkout that sent a story brings it a newer config or text. */
+type Answered = About & Pick<Answer, 'by' | 'note'> & { route?: Route; config?: string; story?: Story };
 
 /** These run a command of the CLI on the home that is asked. */
 export interface Errands {
@@ -57,10 +65,10 @@ export interface Errands {
     input: Shared & Manner & { stories: Sent[]; ledger: [story: string, entries: LedgerEntry[]][] },
   ): { status: StoryStatus; record?: StoryRecord }[];
   decide(input: Answered & { decision: Decision; gate: { number: number; digest: string } }): void;
-  goOn(input: Answered): void;
+  goOn(input: Answered & { hold: Pick<Hold, 'kind' | 'since'> }): void;
   cancel(input: About): void;
   logs(input: About): (RunEntry & { lines: string[] })[];
-  diff(input: About & { head: string; fork: string }): { text: string; whole: boolean };
+  diff(input: About & { head: string }): { text: string; whole: boolean };
   sync(input: Shared): void;
 }
 

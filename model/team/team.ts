@@ -11,11 +11,15 @@ export interface Member {
   takesStories: boolean;
 }
 
+export type Home = Pick<Member, 'id' | 'name'>;
+
 /** This home's place in a team. */
 export interface Membership extends Member {
   key: string;
   /** What the commands that teammates ask for are run with. */
   env: Environment;
+  /** The variables that were named, with `--env` or by a config. */
+  named: string[];
 }
 
 export const ANY = 'any';

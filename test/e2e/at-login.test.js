@@ -140,7 +140,7 @@ test("Python's parser of property lists reads the launchd agent back", async () 
   const { stdout } = await freshMachine().exec(process.env.HANDRAIL_TEST_PYTHON, ['-c', program], { input });
   expect(JSON.parse(stdout)).toMatchObject({
     Label: 'handrail-1',
-    ProgramArguments: ['/bin/sh', script, 'up'],
+    ProgramArguments: ['/bin/sh', '-c', expect.stringContaining('"$0" up'), script],
     RunAtLoad: true,
     AbandonProcessGroup: true,
     StandardErrorPath: `${script}.log`,

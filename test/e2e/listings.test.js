@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -50,8 +50,9 @@ test('a cache that is damaged changes no result', async () => {
   const { stdout } = await project.run(['status']);
   const compiled = readdirSync(inState('compiled')).map((name) => inState('compiled', name));
   expect(compiled.filter((path) => path.endsWith('-status'))).toHaveLength(1);
-  for (const content of ['', '\0'.repeat(4096), '{"madeBy"\n[']) {
-    for (const path of [...boards(), ...compiled]) writeFileSync(path, content);
+  const inside = (bytes) => bytes.fill(0, bytes.length >> 2, bytes.length >> 1);
+  for (const damage of [inside, () => '', (bytes) => bytes.fill(0), (bytes) => bytes.subarray(0, 100)]) {
+    for (const path of [...boards().filter(existsSync), ...compiled]) writeFileSync(path, damage(readFileSync(path)));
     expect(await project.run(['status'])).toMatchObject({ exitCode: 0, stdout, stderr: '' });
   }
 });

@@ -20,27 +20,26 @@ test('a story is built on the home that is named, and any teammate reads and dec
   expect((await project.run(['logs', '1'])).stdout).toContain(homes.one.env.HOME);
   expect(await json(project, 'build', '1')).toMatchObject({ status: 'merge-ready', home: 'one' });
 
-  const second = await teammateOf(newHome(), github);
-  second.write({ '.handrail/config.toml': project.read('.handrail/config.toml') });
+  // Were Ben's config to replace the story's, this check would fail it.
+  const second = await teammateOf(newHome(), github, { config: { checks: { test: 'false' } } });
   await second.run(['team', 'join', '--name', 'ben', '--no-stories'], { env: { HANDRAIL_TEAM_KEY: key } });
   const { gate } = await project.status('1');
   expect(await json(second, 'inbox')).toMatchObject([{ story: '1', gate }]);
   expect((await second.run(['ship', '1', '--yes'])).exitCode).toBe(4);
 
   // Ann is asked about the first gate, and answers after Ben has sent the story back.
-  const late = project.terminal(['ship', '1']);
-  await expect.poll(late.screen).toContain('Squash');
+  const late = [project.terminal(['ship', '1']), project.terminal(['reject', '1', '--note', 'No.'])];
+  for (const { screen } of late) await expect.poll(screen).toContain('Yes');
   expect(await second.decide('reject', '1', '--note', 'Say it twice.')).toMatchObject({ exitCode: 0 });
   expect(project.prompt('builder', 2, '1')).toContain('Say it twice.');
-  late.type('y');
-  expect(await late.exited).toMatchObject({
-    exitCode: 4,
-    screen: expect.stringContaining('moved on before your answer'),
-  });
-  expect(pull().mergeCommit).toBeFalsy();
+  for (const { type, exited } of late) {
+    type('y');
+    expect(await exited).toMatchObject({ exitCode: 4, screen: expect.stringContaining('moved on before your answer') });
+  }
+  expect(pull().pull.mergeCommit).toBeFalsy();
 
   expect(await second.decide('ship', '1')).toMatchObject({ exitCode: 0 });
-  expect(pull().mergeCommit).toBeTruthy();
+  expect(pull().pull.mergeCommit).toBeTruthy();
   expect(await json(project, 'status')).toMatchObject([{ story: '1', status: 'shipped' }]);
   const decisions = async () => (await project.ledger('1')).filter(({ type }) => type === 'decision');
   const expected = ['reject', 'approve'].map((decision) => ({ decision, by: 'Second User' }));
@@ -127,7 +126,9 @@ test('two workers finish 40 stories, though one is killed for good', { timeout: 
   expect(new Set(finished.json.map(({ pr }) => pr.number)).size).toBe(40);
   expect(onRemote('for-each-ref', 'refs/heads/story').trim().split('\n')).toHaveLength(40);
   expect(await project.decide('ship', lost[0])).toMatchObject({ exitCode: 0 });
-  expect(github.world.issue(finished.json.find(({ story }) => story === lost[0]).pr.number).mergeCommit).toBeTruthy();
+  expect(
+    github.world.issue(finished.json.find(({ story }) => story === lost[0]).pr.number).pull.mergeCommit,
+  ).toBeTruthy();
   expect((await project.run(['team', 'leave', 'two'])).exitCode).toBe(0);
 });
 
@@ -142,11 +143,43 @@ test('a home that comes back gives up the story that was moved, and pushes nothi
   expect(await project.build()).toMatchObject({ exitCode: 4, json: { status: 'paused', home: 'two' } });
   expect(await project.decide('retry', 'task')).toMatchObject({ exitCode: 0 });
 
+  await project.decide('ship', 'task');
+
   project.release('go');
   await homes.two.run(['up']);
   await expect.poll(async () => (await homes.two.run(['team', 'leave'])).exitCode, { interval: 300 }).toBe(0);
-  expect(await project.status()).toMatchObject({ status: 'merge-ready', home: 'one' });
-  expect(onRemote('show', 'story/task:answer.txt')).toContain('from one');
+  expect(await project.status()).toMatchObject({ status: 'shipped' });
+  expect([onRemote('show', 'main:answer.txt'), onRemote('for-each-ref', 'refs/heads/story')]).toEqual([
+    expect.stringContaining('from one'),
+    '',
+  ]);
+});
+
+test('a moved story keeps its text, takes a newer config from its sender, and is not shipped by its old home', async () => {
+  const { project, github, key, newHome, homes, pull } = await teamOn(cluster, ['one'], { builder: [RIGHT] });
+  await project.build('1');
+  await project.run(['sync']);
+  const second = await teammateOf(newHome(), github);
+  const config = project.read('.handrail/config.toml');
+  second.write({ '.handrail/config.toml': config });
+  await second.run(['team', 'join', '--name', 'ben', '--no-stories'], { input: key });
+  await second.run(['sync']);
+  await second.run(['status']);
+  await project.machine.run(['down']);
+  github.world.issue(1).body = '## Acceptance criteria\n- `unseen.txt` exists\n';
+  await homes.one.run(['team', 'join'], { env: { ...project.env, SCRIPTS: undefined } });
+  expect(await second.decide('retry', '1')).toMatchObject({ exitCode: 0 });
+
+  second.write({ '.handrail/config.toml': config.replace('[checks]', '[checks]\nadded = "true"') });
+  const { screen } = await second.decide('reject', '1', '--note', 'Again.');
+  expect(screen).toMatch(/config.toml has changed.*added passed/s);
+  expect(project.prompt('builder', 2, '1')).toContain('says right');
+
+  expect((await project.decide('ship', '1')).exitCode).toBe(4);
+  expect(pull().pull.mergeCommit).toBeFalsy();
+  await expect.poll(() => project.status('1'), { interval: 300 }).toMatchObject({ status: 'merge-ready', home: 'one' });
+  await second.decide('ship', '1');
+  expect(await project.status('1')).toMatchObject({ status: 'shipped' });
 });
 
 test('a home without the agent is passed over, and stories that need each other stay together', async () => {
@@ -188,14 +221,15 @@ test('a request that is forged, altered or sent again does nothing, and the hist
   const listed = () =>
     cluster.temporal('workflow', 'list', '-q', "WorkflowType='teamRequest'", '-o', 'json').then(JSON.parse);
   const requests = [];
-  for (const { execution, taskQueue } of (await listed()).filter(({ execution }) =>
-    execution.workflowId.includes('/solo/'),
-  )) {
+  for (const { execution } of (await listed()).filter(({ execution }) => execution.workflowId.includes('/solo/'))) {
     const history = await cluster.temporal('workflow', 'show', '-w', execution.workflowId, '-o', 'json');
     const payloads = [...history.matchAll(/"data": *"([^"]+)"/g)].map(([, data]) => atob(data));
     expect(payloads.join()).not.toMatch(/Zebra|answer\.txt|handrail-team-/);
     if (payloads.includes('"Ask solo: build"'))
-      requests.push({ taskQueue, envelope: JSON.parse(payloads.find((text) => text.includes('sealed'))) });
+      requests.push({
+        taskQueue: JSON.parse(payloads.find((text) => /^"handrail-\w+"$/.test(text))),
+        envelope: JSON.parse(payloads.find((text) => text.includes('sealed'))),
+      });
   }
   const [{ taskQueue, envelope }] = requests;
   const altered = { ...envelope, sealed: `${envelope.sealed.slice(0, 60)}AAAA${envelope.sealed.slice(64)}` };
@@ -207,6 +241,8 @@ test('a request that is forged, altered or sent again does nothing, and the hist
       'teamRequest',
       '-t',
       taskQueue,
+      '--input',
+      JSON.stringify(taskQueue),
       '--input',
       JSON.stringify(input),
     );

@@ -92,7 +92,13 @@ test.each([
   ],
   ['the home that a teammate moved it to', recordAt('two', -1, { nonce: 'b', handOff: 1 }), { record: first }, true],
   ['a later hand-off on a slow clock', recordAt('two', -9, { nonce: 'b', handOff: 2 }), { record: first }, true],
-  ['the hand-off before the one on its way', { ...first, ending }, { record: recordAt('one', -1) }, false],
+  [
+    'a clone that knew of no earlier hand-off',
+    recordAt('two', -1, { nonce: 'b', handOff: 1 }),
+    { record: { ...first, handOff: 2, ending } },
+    true,
+  ],
+  ['the hand-off before the one on its way', { ...first, ending }, { record: recordAt('one', 0) }, false],
   ['the one on its way, on a slow clock', first, { record: recordAt('one', -1) }, true],
 ])('news from %s', (_name, heard, known, isKept) =>
   expect(supersedes(heard, known && { former: [], ...known }, NOW)).toBe(isKept),

@@ -14,6 +14,7 @@ import { readSnapshot } from '../../github/snapshots.ts';
 import type { LiveStory } from '../live-story.ts';
 import { MOST_ATTEMPTS, notShipped, type Shipper, tryOnBase, unlessChanged } from '../shipping.ts';
 import type { Outcome } from '../step.ts';
+import { endIfTaken } from './claim.ts';
 import { connectionOf } from './connection.ts';
 import { backToCi } from './look.ts';
 import { endWith, type News, readNews } from './news.ts';
@@ -61,8 +62,12 @@ async function ship(story: LiveStory, commit: Commit, tried: string[] = []): Pro
       `Change its base back to ${record.base}.`,
     );
 
-  const [mergeability] = await Promise.all([readMergeability(github, pr.id), fetchBranches(remote, [record.base])]);
-  const held = (await unlessChanged(story, commit)) ?? unlessGreen(story, news);
+  const [mergeability, taken] = await Promise.all([
+    readMergeability(github, pr.id),
+    endIfTaken(story),
+    fetchBranches(remote, [record.base]),
+  ]);
+  const held = taken ?? (await unlessChanged(story, commit)) ?? unlessGreen(story, news);
   if (held) return held;
   const obstacle = obstacleToMerge(snapshot, mergeability, rules);
   if (obstacle) throw new HandrailError('blocked', obstacle, `Settle that at ${pr.url}, then ship again.`);
