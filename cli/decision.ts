@@ -41,6 +41,7 @@ export interface Choice extends DecisionFlags, Pick<Answer, 'note' | 'mine' | 't
 export function requireGate(record: StoryRecord): Gate {
   const gate = openGate(record);
   if (gate) return gate;
+  if (record.hold?.kind === 'home-gone') throw new HandrailError('blocked', record.hold.reason, '');
   const next = record.hold
     ? nextCommand(record)
     : `handrail ${record.ending?.kind === 'shipped' || record.repair ? 'status' : 'build'} ${record.story}`;

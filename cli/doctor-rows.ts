@@ -20,6 +20,7 @@ import { isScheduled } from '../model/loops/names.ts';
 import type { GitHubTerms } from '../model/record.ts';
 import { listed } from '../model/text.ts';
 import { readServerState, runningEngine, startsAtLogin, usesCluster } from '../workers/engine-state.ts';
+import { askWorker } from '../workers/request-client.ts';
 import { findTemporal, TEMPORAL_VERSION } from '../workers/temporal-program.ts';
 import { agentRows } from './agent-rows.ts';
 
@@ -118,6 +119,7 @@ async function describeGit(): Promise<string> {
 
 async function describeEngine(): Promise<string> {
   const engine = runningEngine();
+  if (engine && !engine.serverPid) await askWorker('reachServer', null, () => {});
   if (engine) return `running on ${engine.address}${engine.ui ? `, web UI ${engine.ui}` : ''}; state in ${home}`;
   const program = usesCluster() ? undefined : findTemporal(readServerState()?.program);
   const plan = program ? `starts ${program}` : `installs Temporal ${TEMPORAL_VERSION} in ${home}`;

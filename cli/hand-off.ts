@@ -168,8 +168,9 @@ async function prepare(repository: Repository, branches: Branches, starts: Start
     const story = plan.story as Story;
     const builtBy = { epic: options.epic, forge: isForged(story) ? newForge() : undefined };
     const made = newHandOff({ ...origin, ...builtBy }, terms.get(story.id) as Terms, opening, new Date().toISOString());
-    const { by, note } = options.sent?.get(story.id)?.moved ?? {};
+    const { by, note, sentBack } = options.sent?.get(story.id)?.moved ?? {};
     if (by) made.record.lifts.push({ kind: 'home-gone', by, note, at: made.record.startedAt });
+    if (sentBack && opening === 'pushed') made.record.rounds = [{ opening, feedback: sentBack, isSentBack: true }];
     const earlier = made.record.chain && readRecord(repository.key, story.id);
     // The work that it goes on from holds the records that were approved for it.
     if (made.record.chain && earlier?.chain && branches.tips.get(earlier.branch) === origin.baseCommit)

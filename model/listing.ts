@@ -46,7 +46,10 @@ export function rowOf({ status, record }: Known): Row {
     oneLine(`${status.home ? `[${status.home}] ` : ''}${about}`, 160),
   ];
   if (!record) return { status, cells };
-  const lines = () => [status.title, status.reason ?? [], status.notes].flat().map((line) => oneLine(line, 300));
+  const lines = () =>
+    [`${status.home ? `[${status.home}] ` : ''}${status.title}`, status.reason ?? [], status.notes]
+      .flat()
+      .map((line) => oneLine(line, 300));
   const waits = waitsForPerson(record)
     ? { since: (record.hold ?? openGate(record))?.since ?? '', lines: [...lines(), nextCommand(record)] }
     : undefined;

@@ -165,6 +165,8 @@ export interface Round {
   opening: Opening;
   /** Why the builder is running again. */
   feedback?: string;
+  /** It was moved from another home, whose builder had not yet answered that. */
+  isSentBack?: true;
   /** What cut its runs short, each time that one had to be made again. */
   interruptions?: Hold['kind'][];
   /** What a pipeline did in it, a line an event. */

@@ -16,8 +16,8 @@ export function cyclesSpent({ rounds }: Pick<History, 'rounds'>): number {
   return rounds.slice(Math.max(allowance, 0)).filter(({ opening }) => opening === 'follow-up').length;
 }
 
-export function runsBuilder({ opening, conflicts }: Round): boolean {
-  if (opening === 'pushed') return Boolean(conflicts?.length);
+export function runsBuilder({ opening, conflicts, isSentBack }: Round): boolean {
+  if (opening === 'pushed') return Boolean(conflicts?.length || isSentBack);
   return opening !== 'mine' && opening !== 'resume';
 }
 

@@ -16,6 +16,7 @@ import {
 import { seal, unseal } from '../model/team/seal.ts';
 import { type Home, teamIdOf } from '../model/team/team.ts';
 import { workflowTaskTimeout } from './pace.ts';
+import { withinReach } from './reach.ts';
 
 /** So that a home which is gone does not hold up every command. */
 const PATIENCE_WITH_SILENT_MS = 700;
@@ -33,8 +34,8 @@ export function homeAsker(client: Client) {
     } satisfies Request);
     if (sealed.length > MOST_SEALED_BYTES)
       throw new HandrailError('input', `That is too much to send to ${home.name}.`, 'Build it here, without --on.');
-    const answer = await client.workflow
-      .execute('teamRequest', {
+    const handle = await withinReach(
+      client.workflow.start('teamRequest', {
         taskQueue: taskQueueOf(homeId()),
         workflowId: `team/${teamIdOf(key)}/${home.name}/${id}`,
         workflowExecutionTimeout: ERRAND_MS,
@@ -42,10 +43,11 @@ export function homeAsker(client: Client) {
         requestEagerStart: true,
         args: [taskQueueOf(home.id), { id, sealed }],
         staticSummary: `Ask ${home.name}: ${ask.name}`,
-      })
-      .catch((error: unknown) => {
-        if (!(error instanceof WorkflowFailedError)) throw error;
-      });
+      }),
+    );
+    const answer = await handle.result().catch((error: unknown) => {
+      if (!(error instanceof WorkflowFailedError)) throw error;
+    });
     const reply = unseal<Reply>(key, replyTo(id), answer) ?? null;
     if (reply) silent.delete(home.id);
     else silent.add(home.id);

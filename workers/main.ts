@@ -16,6 +16,7 @@ import { mirror } from '../activities/story/github/mirror.ts';
 import { resumeWrapUps } from '../activities/story/github/wrap-up.ts';
 import { changes, LiveStory } from '../activities/story/live-story.ts';
 import { takeOver } from '../activities/story/take-over.ts';
+import { isInTeam } from '../activities/team/state.ts';
 import { thisBuild } from '../model/build-info.ts';
 import { EXIT, HandrailError, messageOf } from '../model/errors.ts';
 import { refOf } from '../model/record.ts';
@@ -34,6 +35,7 @@ import { serveRequests } from './request-server.ts';
 import { requestsFor } from './requests.ts';
 import { installRuntime } from './runtime.ts';
 import { storyWorkflows } from './story-workflows.ts';
+import { dropTaken } from './taken-stories.ts';
 import { teamOn } from './team.ts';
 import { watchOverEngine } from './watchdog.ts';
 
@@ -80,7 +82,7 @@ async function main(): Promise<void> {
   const loops = keepLoops(loopSchedules(client, taskQueue));
   const running = worker.run();
 
-  const team = teamOn(client);
+  const team = teamOn(client, cluster);
   const requests = requestsFor(client, taskQueue, workflows, watcher, loops, team);
   const token = randomBytes(24).toString('hex');
   const port = await serveRequests(requests, token);
@@ -110,6 +112,8 @@ async function main(): Promise<void> {
   void resumeWrapUps();
   for (const story of records.flatMap((record) => (record.github && LiveStory.find(refOf(record))) || []))
     changes.emit('saved', story);
+
+  if (isInTeam()) for (const key of repositoryKeys()) dropTaken(workflows, key).catch(console.error);
 
   const recover = (story: LiveStory | undefined) =>
     story && workflows.recover(story).catch((error) => console.error(error));

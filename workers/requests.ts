@@ -32,7 +32,9 @@ import { openGate } from '../model/status.ts';
 import type { GitHubWatcher } from './github-watcher.ts';
 import type { Loops } from './loops.ts';
 import { workflowTaskTimeout } from './pace.ts';
+import { withinReach } from './reach.ts';
 import { type StoryWorkflows, unlessEnded } from './story-workflows.ts';
+import { dropTaken } from './taken-stories.ts';
 import type { Team } from './team.ts';
 
 const CLOSING_MS = 2000;
@@ -170,6 +172,8 @@ export function requestsFor(
     joinTeam: team.join,
     removeMember: team.remove,
     askHome: team.ask,
+    dropTaken: ({ repository }: { repository: string }) => dropTaken(workflows, repository),
+    reachServer: (_: null) => withinReach(client.workflowService.getSystemInfo({})).then(() => null),
 
     applyLoops: loops.apply,
     describeLoops: loops.describe,

@@ -67,10 +67,10 @@ export async function rivalFor(remote: Remote, story: string, checkout: string):
   return holder && holder.checkout !== checkout ? holder.owner : undefined;
 }
 
-/** Who has a story that this checkout claimed, unless it still has. A claim that is gone was freed, or taken and used up. */
-export async function takerOf(remote: Remote, story: string, checkout: string): Promise<string | undefined> {
-  const holder = (await readClaims(remote)).get(story);
-  return holder?.checkout === checkout ? undefined : (holder?.owner ?? 'Someone');
+/** Tells who has each story that this checkout claimed, unless it still has. A claim that is gone was freed, or taken and used up. */
+export async function takersOf(remote: Remote, checkout: string): Promise<(story: string) => string | undefined> {
+  const claims = await readClaims(remote);
+  return (story) => (claims.get(story)?.checkout === checkout ? undefined : (claims.get(story)?.owner ?? 'Someone'));
 }
 
 async function readClaims(remote: Remote) {

@@ -17,6 +17,7 @@ import { heartbeating } from '../heartbeat.ts';
 import { KeeperLost } from '../runner/keeper-client.ts';
 import { createJson, jsonFilesIn, readJson, remove } from '../state/files.ts';
 import { inHome } from '../state/home.ts';
+import { logged } from '../story/step.ts';
 import { runErrand } from './errand.ts';
 import { news } from './news.ts';
 import { readMembership } from './state.ts';
@@ -53,7 +54,9 @@ async function answer(membership: Membership, id: string, request: Request): Pro
     return refusal("Its clock and this machine's are over an hour apart.", 'Set both clocks, then try again.');
   if (request.name === 'ping') return { value: null };
   if (request.name === 'news') return { value: await news(request.input) };
-  return isFirstUse(id) ? runErrand(membership, request) : refusal('That request was a copy of an earlier one.', '');
+  if (!isFirstUse(id)) return refusal('That request was a copy of an earlier one.', '');
+  const story = 'ref' in request.input ? request.input.ref.story : request.input.address.repo;
+  return logged({ story }, `team ${request.name}`, () => runErrand(membership, request));
 }
 
 /** A copy of a request, which anyone at the port can send, comes in another workflow. A retry comes in the same. */

@@ -7,10 +7,11 @@ import { readLedger } from '../ledger/read.ts';
 import { appendToLedger } from '../ledger/write.ts';
 import { awayUnderWay, readAway, writeAway } from './away.ts';
 
-export function markSilence(repository: string, { id }: Home, isSilent: boolean): void {
+export function markSilence(repository: string, home: Home, isSilent: boolean): void {
   for (const away of awayUnderWay(repository)) {
-    if (away.home.id === id && isSilent !== (away.silentSince !== undefined))
-      writeAway(repository, { ...away, silentSince: isSilent ? new Date().toISOString() : undefined });
+    const silentSince = isSilent ? (away.silentSince ?? new Date().toISOString()) : undefined;
+    if (away.home.id === home.id && (silentSince !== away.silentSince || home.name !== away.home.name))
+      writeAway(repository, { ...away, home, silentSince });
   }
 }
 

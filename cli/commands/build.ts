@@ -1,5 +1,5 @@
 import { findRepository } from '../../activities/git/repository.ts';
-import { requireMembership } from '../../activities/team/state.ts';
+import { isInTeam, requireMembership } from '../../activities/team/state.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { type Delegation, requireLocal, requireNotDelegated, routeFrom } from '../delegation.ts';
 import { exitFor, storyResult } from '../follow.ts';
@@ -7,7 +7,7 @@ import { buildStories, type Pipeline } from '../hand-off.ts';
 import type { Result } from '../output.ts';
 import { requireNoAgent } from '../people.ts';
 import { storyIdsFor } from '../story-ids.ts';
-import { awayRecord } from '../team/view.ts';
+
 import { storyTable } from '../views/story-table.ts';
 
 interface Flags extends Delegation {
@@ -50,8 +50,7 @@ export default async function build(
   const drafted =
     goal === undefined ? undefined : await (await import('../goal.ts')).storyFromGoal(repository, goal, { route, yes });
   const ids = drafted ? [drafted.id] : await storyIdsFor(repository, names);
-  const isForTeam = on !== undefined || ids.some((id) => awayRecord(repository, id));
-  const start = isForTeam ? (await import('../team/build.ts')).buildInTeam : buildStories;
+  const start = isInTeam() ? (await import('../team/build.ts')).buildInTeam : buildStories;
   const options = {
     on,
     route,

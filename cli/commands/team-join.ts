@@ -42,7 +42,7 @@ export default async function teamJoin(flags: Flags): Promise<Result> {
     ...new Set([earlier?.named ?? [], flags.env, passedVariables(config), config?.notify.webhook_env ?? []].flat()),
   ];
   const takesStories = flags.stories ?? earlier?.takesStories ?? true;
-  const membership = {
+  const joining = {
     id: homeId(),
     name,
     key,
@@ -50,10 +50,12 @@ export default async function teamJoin(flags: Flags): Promise<Result> {
     named,
     env: { ...pick(earlier?.env ?? {}, named), ...variables(named) },
   };
-  const members = await askWorker('joinTeam', { membership, isNew: flags.new === true }, say);
+  const members = await askWorker('joinTeam', { joining, isNew: flags.new === true }, say);
 
   if (readWorkerState()?.isEmbedded)
     say('This home uses the embedded server, which no other machine can reach. For a cluster, see docs/cluster.md.');
+  if (takesStories && !joining.env.GITHUB_TOKEN && !joining.env.GH_TOKEN)
+    say('GITHUB_TOKEN is not set, so this home can take stories only while gh is signed in.');
   const others = members.flatMap((member) => (member.name === name ? [] : member.name));
   const lines = [
     `This home is ${name}${others.length > 0 ? `, in a team with ${listed(others, 10)}` : ''}.`,

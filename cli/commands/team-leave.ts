@@ -1,6 +1,6 @@
 import { remove } from '../../activities/state/files.ts';
 import { recordsUnderWay, repositoryKeys } from '../../activities/state/records.ts';
-import { isInClone, membershipPath, requireMembership } from '../../activities/team/state.ts';
+import { membershipPath, requireMembership } from '../../activities/team/state.ts';
 import { HandrailError } from '../../model/errors.ts';
 import type { Home } from '../../model/team/team.ts';
 import { listed, oneLine } from '../../model/text.ts';
@@ -13,23 +13,27 @@ export default async function teamLeave(given: string | undefined): Promise<Resu
   requireNoAgent('team leave');
   const { name: own, id } = requireMembership();
   const name = given?.toLowerCase() ?? own;
-  if (name === own) requireNoSentStories();
-  await askWorker('removeMember', name === own ? { id } : await requireGone(name), say);
+  if (name === own) requireNoStories();
+  await askWorker('removeMember', name === own ? { id } : await requireGone(name), say).catch((error: unknown) => {
+    // A home must be able to leave a cluster that is no more.
+    if (name !== own || !(error instanceof HandrailError)) throw error;
+    say(`${error.message} A teammate can take it off the list with: handrail team leave ${own}`);
+  });
   if (name === own) remove(membershipPath);
   return {
     json: { left: name },
-    text: `${name} is off the team's list.${name === own ? '' : ' It still has the key.'}`,
+    text: `${name} is off the team's list.${name === own ? " Other homes' stories go on, and are no longer shown here." : ' It still has the key, and is listed again if it starts. Its stories stay paused until you retry them.'}`,
   };
 }
 
-function requireNoSentStories(): void {
+function requireNoStories(): void {
   const sent = repositoryKeys()
     .flatMap(recordsUnderWay)
-    .filter(({ repository }) => isInClone(repository.root));
+    .filter(({ github }) => github);
   if (sent.length === 0) return;
   throw new HandrailError(
     'blocked',
-    `This home has teammates' stories, which nobody could decide once it has left: ${listed(sent.map(({ story }) => story))}.`,
+    `This home has stories under way, which teammates would take for lost once it has left: ${listed(sent.map(({ story }) => story))}.`,
     'Have them shipped or cancelled. To take no more meanwhile: handrail team join --no-stories',
   );
 }

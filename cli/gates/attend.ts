@@ -14,7 +14,7 @@ import { say } from '../output.ts';
 import { confirm } from '../people.ts';
 import { askFor, pick } from '../questions.ts';
 import { about, askHome } from '../team/ask.ts';
-import { awayRecord } from '../team/view.ts';
+import { awayRecord, hearTeam } from '../team/view.ts';
 import { paintedPatch } from '../views/diff.ts';
 import { report } from '../views/report.ts';
 import { approval, rejection, retrial } from './choices.ts';
@@ -39,9 +39,10 @@ export async function attendGate(record: StoryRecord): Promise<boolean> {
   while (now().gates.length === record.gates.length && openGate(now())) {
     const act = await pick(`${record.story} waits at the ${requireGate(record).kind} gate.`, actionsAt(record));
     if (!act) return false;
-    await act().catch((error: unknown) => {
+    await act().catch(async (error: unknown) => {
       if (!(error instanceof HandrailError)) throw error;
       say(messageOf(error));
+      if (record.home) await hearTeam(record.repository);
     });
   }
   return true;

@@ -7,7 +7,7 @@ import type { Manner, Offer, Shared } from '../../model/team/requests.ts';
 import { ANY, type Member } from '../../model/team/team.ts';
 import { oneLine } from '../../model/text.ts';
 import { indented, say } from '../output.ts';
-import { askHome, teamMembers } from './ask.ts';
+import { askHome, SilentHome, teamMembers } from './ask.ts';
 import { offerFor } from './take-stories.ts';
 
 export interface Sending extends Manner {
@@ -21,21 +21,35 @@ export interface Sending extends Manner {
 export type Bid = Offer & { home: Member };
 
 /** A home bids once it has the repository and the agents. */
-export async function gatherBids({ repository, shared, on, route, pipeline }: Sending): Promise<Map<string, Bid>> {
+export async function gatherBids({
+  repository,
+  project,
+  shared,
+  on,
+  route,
+  pipeline,
+}: Sending): Promise<Map<string, Bid>> {
   const { id: self } = requireMembership();
   const members = await teamMembers();
   const named = members.filter(({ name, takesStories }) => (on === ANY ? takesStories : name === on.toLowerCase()));
   if (named.length === 0) throw noSuchHome(on, members);
+  const { worktree, agent, agents } = project.config;
+  const passed = [worktree, agent[route?.agent ?? agents.builder], agent[agents.reviewer]].flatMap(
+    (each) => each?.env ?? [],
+  );
+  const needs = passed.filter((name) => process.env[name] !== undefined);
   const refusals: HandrailError[] = [];
   const bids = await Promise.all(
     named.map(async (home) => {
       try {
         if (home.id === self) return { home, ...(await offerFor(repository, { route, pipeline })) };
-        return { home, ...(await askHome(home, 'offer', { ...shared, route, pipeline })) };
+        return { home, ...(await askHome(home, 'offer', { ...shared, route, pipeline, needs })) };
       } catch (error) {
         if (!(error instanceof HandrailError)) throw error;
         refusals.push(
-          home.id === self ? new HandrailError(error.kind, `On ${home.name}: ${error.message}`, error.next) : error,
+          home.id === self
+            ? new HandrailError(error.kind, `On ${home.name}: ${error.message}`, error.next)
+            : withRemedy(home, error),
         );
         return [];
       }
@@ -49,8 +63,15 @@ export async function gatherBids({ repository, shared, on, route, pipeline }: Se
       'Run: handrail team list',
     );
   }
-  for (const refusal of refusals) say(`Passed over. ${refusal.message}`);
+  for (const refusal of refusals) say(`A home is passed over. ${refusal.message}`);
   return new Map(bids.map((bid) => [bid.home.id, bid]));
+}
+
+/** Its advice is written for someone at that machine. */
+function withRemedy({ name }: Member, error: HandrailError): HandrailError {
+  if (error instanceof SilentHome) return error;
+  const next = `${error.next}\nThat is for ${name}, where new variables and tokens count after: handrail team join`;
+  return new HandrailError(error.kind, error.message, next);
 }
 
 function noSuchHome(on: string, members: Member[]): HandrailError {

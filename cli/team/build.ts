@@ -2,7 +2,7 @@ import { listBranches } from '../../activities/git/repository.ts';
 import { readLedger } from '../../activities/ledger/read.ts';
 import { planBuild } from '../../activities/project/plan.ts';
 import { loadProject } from '../../activities/project/project.ts';
-import { requireMembership } from '../../activities/team/state.ts';
+
 import type { Known } from '../../model/listing.ts';
 import type { Repository } from '../../model/record.ts';
 import { statusOf } from '../../model/status.ts';
@@ -24,7 +24,6 @@ export async function buildInTeam(
   ids: string[],
   { on, ...options }: BuildOptions & { on?: string },
 ): Promise<Known[]> {
-  requireMembership();
   await hearTeam(repository, { startsEngine: true });
   const away = ids
     .flatMap((id) => awayRecord(repository, id) ?? [])

@@ -3,8 +3,11 @@ import { loadProject } from '../../activities/project/project.ts';
 import { readAway } from '../../activities/team/away.ts';
 import { routeOf } from '../../model/cloud.ts';
 import { HandrailError } from '../../model/errors.ts';
+import { notesOf } from '../../model/notes.ts';
 import type { AwayRecord } from '../../model/record.ts';
+import { runsBuilder } from '../../model/rules.ts';
 import { redact } from '../../model/secrets.ts';
+import { currentRound } from '../../model/status.ts';
 import { type Away, isPlaceHolder } from '../../model/team/away.ts';
 import type { Manner } from '../../model/team/requests.ts';
 import { ANY } from '../../model/team/team.ts';
@@ -41,7 +44,14 @@ export async function moveStory(
     listBranches(repository).then((branches) => loadProject(repository, branches)),
     personsName(repository.root),
   ]);
-  const moved = { from: [...former, home.checkout], branch, by, note: note && redact(note.trim()) };
+  const notes = [...notesOf(record), ...(note?.trim() ? [redact(note.trim())] : [])];
+  const round = currentRound(record);
+  const isAnswered = !runsBuilder(round) || (round.commit && round.commit.head === github?.pushed);
+  const sentBack =
+    !note?.trim() && (isAnswered || round.opening === 'brief')
+      ? undefined
+      : (round.feedback ?? 'A person sent it back. Their words are in the notes.');
+  const moved = { from: [...former, home.checkout], branch, by, note: notes.join('\n\n') || undefined, sentBack };
   const isAsBefore = record.mode !== 'chat' && !isPlaceHolder(record);
   const manner: Manner = {
     route: route ?? (isAsBefore ? routeOf(record) : undefined),

@@ -37,7 +37,7 @@ export async function sendStories(sending: Sending, stories: Sent[]): Promise<Kn
     [...bids.values()].map(async (bid) => {
       const own = stories.filter(({ story }) => homes.get(story.id) === bid.home.id);
       if (own.length === 0) return [];
-      say(`${listed(own.map(({ story }) => story.id))} ${own.length > 1 ? 'go' : 'goes'} to ${bid.home.name}.`);
+      say(`Sending ${listed(own.map(({ story }) => story.id))} to ${bid.home.name}…`);
       if (bid.checkout !== repository.key) return sendTo(sending, bid, own);
       const known = await buildSent(repository, own, { route, pipeline });
       for (const { story } of own) forgetAway(repository.key, story.id);

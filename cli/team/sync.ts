@@ -12,7 +12,7 @@ export async function haveHomesShare(repository: Repository): Promise<void> {
   for (const home of await teamMembers()) {
     await askHome(home, 'sync', shared).catch((error: unknown) => {
       if (!(error instanceof HandrailError)) throw error;
-      say(`Passed over. ${error.message}`);
+      say(`A home is passed over. ${error.message}`);
     });
   }
 }

@@ -6,18 +6,32 @@ import { appendToLedger } from '../../activities/ledger/write.ts';
 import { requireNotHalted } from '../../activities/limits/halt.ts';
 import { loadProject } from '../../activities/project/project.ts';
 import { recordsUnderWay } from '../../activities/state/records.ts';
+import { HandrailError } from '../../model/errors.ts';
 import { readyEntry } from '../../model/ledger.ts';
 import type { Known } from '../../model/listing.ts';
 import type { Repository } from '../../model/record.ts';
 import { isAtRest } from '../../model/status.ts';
 import type { Story } from '../../model/story.ts';
 import type { Manner, Offer, Sent } from '../../model/team/requests.ts';
+import { askWorker } from '../../workers/request-client.ts';
+import { follow } from '../follow.ts';
 import { buildStories } from '../hand-off.ts';
+import { say } from '../output.ts';
 import { termsOnRoute } from '../story-terms.ts';
 
 /** Refuses as `build` would, if the agents, the sandbox or the right to push are missing. */
-export async function offerFor(repository: Repository, { route }: Manner): Promise<Offer> {
+export async function offerFor(
+  repository: Repository,
+  { route, needs = [] }: Manner & { needs?: string[] },
+): Promise<Offer> {
   requireNotHalted();
+  const missing = needs.find((name) => process.env[name] === undefined);
+  if (missing)
+    throw new HandrailError(
+      'blocked',
+      `The config passes on ${missing}, which it did not join with.`,
+      `Export it, and add: --env ${missing}`,
+    );
   const project = await loadProject(repository, await listBranches(repository));
   const { builder, parallel } = project.config.agents;
   await Promise.all([
@@ -29,6 +43,7 @@ export async function offerFor(repository: Repository, { route }: Manner): Promi
 }
 
 export async function buildSent(repository: Repository, stories: Sent[], manner: Manner): Promise<Known[]> {
+  await dropStaleCopies(repository, stories);
   await makeReady(
     repository,
     stories.map(({ story }) => story),
@@ -49,4 +64,13 @@ export async function makeReady(repository: Repository, stories: Story[]): Promi
       return ready && appendToLedger(repository, story.id, [ready]);
     }),
   );
+}
+
+/** A story may come back to a home that still has the copy from before it was moved away. */
+async function dropStaleCopies({ key }: Repository, stories: Sent[]): Promise<void> {
+  const copies = recordsUnderWay(key).filter(({ story }) => stories.some((sent) => sent.story.id === story));
+  if (copies.length === 0) return;
+  const taken = await askWorker('dropTaken', { repository: key }, say);
+  const stale = copies.filter(({ story, stopping }) => stopping || taken.includes(story));
+  await follow(stale, { until: ({ ending }) => ending !== undefined, onChange: () => {} });
 }

@@ -4,7 +4,7 @@ import { type Board, readBoard } from '../../activities/project/board.ts';
 import { readRecord } from '../../activities/state/records.ts';
 import { awayUnderWay, readAway } from '../../activities/team/away.ts';
 import { isInTeam } from '../../activities/team/state.ts';
-import { HandrailError } from '../../model/errors.ts';
+import { HandrailError, messageOf } from '../../model/errors.ts';
 import { inIdOrder, type Row, rowOf } from '../../model/listing.ts';
 import type { Repository, StoryRecord } from '../../model/record.ts';
 import { statusOf } from '../../model/status.ts';
@@ -22,8 +22,8 @@ export async function hearTeam(repository: Repository, { startsEngine = false } 
   if (!listener) return;
   if (!startsEngine && !runningEngine()) return stale('The engine is not running: handrail up');
   await listener.hearAll().catch((error: unknown) => {
-    if (startsEngine || !(error instanceof HandrailError)) throw error;
-    stale(error.message);
+    if (!(error instanceof HandrailError)) throw error;
+    stale(messageOf(error));
   });
 }
 

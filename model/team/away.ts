@@ -56,6 +56,7 @@ export const isOnItsWay = ({ record }: Away, now: number) =>
 /** Whether what a home says of a story takes the place of what was known. */
 export function supersedes(heard: StoryRecord, known: Away | undefined, now: number): boolean {
   if (!known) return !heard.ending;
+  if (known.record.github?.takenBy && !heard.ending && heard.nonce !== known.record.nonce) return true;
   if (known.former.includes(heard.repository.key)) return false;
   if (heard.nonce === known.record.nonce) return !known.record.ending;
   // An ended one is the hand-off before that which is being sent.

@@ -36,6 +36,8 @@ export interface Moved extends Pick<Answer, 'by' | 'note'> {
   /** The checkouts whose claim it may take. */
   from: string[];
   branch: string;
+  /** It had been sent back, and the builder's answer was not pushed. */
+  sentBack?: string;
 }
 
 export interface Sent {
@@ -60,7 +62,8 @@ type Answered = About & Pick<Answer, 'by' | 'note'> & { route?: Route; config?: 
 
 /** These run a command of the CLI on the home that is asked. */
 export interface Errands {
-  offer(input: Shared & Manner): Offer;
+  /** `needs` names the variables that the asker's own runs would be given. */
+  offer(input: Shared & Manner & { needs: string[] }): Offer;
   build(
     input: Shared & Manner & { stories: Sent[]; ledger: [story: string, entries: LedgerEntry[]][] },
   ): { status: StoryStatus; record?: StoryRecord }[];

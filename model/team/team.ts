@@ -16,6 +16,7 @@ export type Home = Pick<Member, 'id' | 'name'>;
 /** This home's place in a team. */
 export interface Membership extends Member {
   key: string;
+  server: { address: string; namespace: string; isEmbedded: boolean };
   /** What the commands that teammates ask for are run with. */
   env: Environment;
   /** The variables that were named, with `--env` or by a config. */
@@ -37,7 +38,7 @@ export function teamKeyIn(text: string): string {
   if (secret.length === 64 && key.startsWith(withCheck(secret))) return withCheck(secret);
   throw new HandrailError(
     'input',
-    text.trim() ? 'That is not a whole team key.' : 'No team key was given.',
+    text.trim() ? 'That is not a team key: a part is missing or mistyped.' : 'No team key was given.',
     'A teammate prints it with: handrail team key\nTo begin a team: handrail team join --new',
   );
 }

@@ -111,7 +111,9 @@ test('two workers finish 40 stories, though one is killed for good', { timeout: 
   ]);
   expect((await project.decide('ship', lost[0])).exitCode).toBe(4);
   for (const id of lost)
-    expect(await project.decide('retry', id, '--detach', '--note', 'It has moved.')).toMatchObject({ exitCode: 0 });
+    expect(
+      await project.decide('retry', id, '--detach', ...(isSlow(id) ? ['--note', 'It has moved.'] : [])),
+    ).toMatchObject({ exitCode: 0 });
 
   const finished = await project.run(['build', ...ids, '--json']);
   expect(finished).toMatchObject({
@@ -182,6 +184,33 @@ test('a moved story keeps its text, takes a newer config from its sender, and is
   expect(await project.status('1')).toMatchObject({ status: 'shipped' });
 });
 
+test('a rejection outlives its home, and a story can go back to the home that it was moved from', async () => {
+  const { project, homes, onRemote } = await teamOn(cluster, ['one', 'two']);
+  await project.story({ builder: [RIGHT, 'hold never', RIGHT] });
+  await project.run(['build', 'task', '--on', 'two']);
+  await project.decide('reject', 'task', '--note', 'Use tabs.', '--detach');
+  await expect.poll(() => project.runs('builder')).toHaveLength(2);
+  killForGood(homes.two);
+  expect(await project.decide('retry', 'task')).toMatchObject({ exitCode: 0 });
+  expect(project.prompt('builder', 3)).toContain('Use tabs.');
+
+  await homes.two.run(['up']);
+  await homes.one.run(['down']);
+  expect(await project.decide('retry', 'task', '--on', 'two', '--note', 'Use spaces.')).toMatchObject({ exitCode: 0 });
+  expect(await project.status()).toMatchObject({ status: 'merge-ready', home: 'two' });
+  expect(onRemote('show', 'story/task:answer.txt')).toContain(`right ${project.runs('builder').length}`);
+  expect(project.prompt('builder', project.runs('builder').length)).toContain('Use spaces.');
+
+  const offCluster = { env: { TEMPORAL_ADDRESS: undefined } };
+  await project.run(['down']);
+  await project.run(['up'], offCluster);
+  expect(await project.run(['status', 'task', '--json'], offCluster)).toMatchObject({
+    stderr: expect.stringContaining('its engine is on the embedded server'),
+    json: { status: 'merge-ready' },
+  });
+  await project.run(['down'], offCluster);
+});
+
 test('a home without the agent is passed over, and stories that need each other stay together', async () => {
   const config = { agents: { builder: 'rare' }, agent: { rare: { command: ['rare-agent'] } } };
   const { project, homes } = await teamOn(cluster, ['one', 'two'], { config });
@@ -199,7 +228,7 @@ test('a home without the agent is passed over, and stories that need each other 
 
   writeFiles(homes.two.bin, { 'rare-agent': '#!/bin/sh\ncat >/dev/null; echo done > "$HANDRAIL_STORY.txt"\n' });
   expect(await build('any')).toMatchObject({
-    stderr: expect.stringContaining('Passed over. On one'),
+    stderr: expect.stringContaining('passed over. On one'),
     json: [
       { status: 'merge-ready', home: 'two' },
       { status: 'waiting', home: 'two' },
@@ -254,7 +283,7 @@ test('a request that is forged, altered or sent again does nothing, and the hist
   const join = (input, ...flags) => outsider.run(['team', 'join', ...flags], { input });
   expect(await join(key.slice(0, -1))).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringContaining('not a whole team key'),
+    stderr: expect.stringContaining('missing or mistyped'),
   });
   expect(await join(key, '--name', 'solo')).toMatchObject({
     exitCode: 2,

@@ -33,7 +33,7 @@ test.each([
 
 test('a key that has lost a character is refused, and a whole one is redacted', () => {
   for (const at of [14, 40, key.length - 1])
-    expect(() => teamKeyIn(key.slice(0, at) + key.slice(at + 1))).toThrow('not a whole team key');
+    expect(() => teamKeyIn(key.slice(0, at) + key.slice(at + 1))).toThrow('missing or mistyped');
   expect(redact(`key: ${key}`)).not.toContain(key.slice(-20));
 });
 
