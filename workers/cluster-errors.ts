@@ -20,7 +20,7 @@ const CAUSES: [sign: RegExp, cause: string, fix: string][] = [
     'Check TEMPORAL_API_KEY and TEMPORAL_NAMESPACE',
   ],
   [
-    /ConnectionReset|BrokenPipe|fatal alert|connection (?:was )?closed|Canceled/,
+    /ConnectionReset|BrokenPipe|UnexpectedEof|fatal alert|connection (?:was )?closed|Canceled/,
     'it hung up, as it does without TLS or a client certificate that it trusts',
     `Check TEMPORAL_TLS, ${CLIENT_PAIR}`,
   ],

@@ -35,7 +35,7 @@ import { serveRequests } from './request-server.ts';
 import { requestsFor } from './requests.ts';
 import { installRuntime } from './runtime.ts';
 import { storyWorkflows } from './story-workflows.ts';
-import { dropTaken } from './taken-stories.ts';
+import { dropAllTaken } from './taken-stories.ts';
 import { teamOn } from './team.ts';
 import { watchOverEngine } from './watchdog.ts';
 
@@ -80,6 +80,8 @@ async function main(): Promise<void> {
   changes.on('saved', watcher.follow).on('saved', (story) => void mirror(story));
   const relations = keepRelations(workflows);
   const loops = keepLoops(loopSchedules(client, taskQueue));
+  // First, or a story that was moved meanwhile would start its lost run again.
+  if (isInTeam()) await dropAllTaken(workflows, records);
   const running = worker.run();
 
   const team = teamOn(client, cluster);
@@ -112,8 +114,6 @@ async function main(): Promise<void> {
   void resumeWrapUps();
   for (const story of records.flatMap((record) => (record.github && LiveStory.find(refOf(record))) || []))
     changes.emit('saved', story);
-
-  if (isInTeam()) for (const key of repositoryKeys()) dropTaken(workflows, key).catch(console.error);
 
   const recover = (story: LiveStory | undefined) =>
     story && workflows.recover(story).catch((error) => console.error(error));

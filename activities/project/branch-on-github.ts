@@ -37,7 +37,7 @@ export async function branchOnGitHub(
       const status = unbuiltStatus(story.id, story.title, 'shipped');
       return { shipped: { ...status, branch, pr: { number: pr.number, url: pr.url } } };
     }
-    if (pr?.state === 'open' && origin.story === story.id && tip && number > ownLast)
+    if (pr?.state === 'open' && origin.story === story.id && tip && (number > ownLast || branch === movedWith))
       return { handOff: Math.max(number, handOff), branch, goesOn: { from: tip, url: pr.url } };
     if (!pr && tip && branch === movedWith)
       return { handOff: Math.max(number, handOff), branch, goesOn: { from: tip } };

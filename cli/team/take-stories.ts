@@ -1,11 +1,12 @@
 // A home's side of `build --on`.
-import { listBranches } from '../../activities/git/repository.ts';
+import { git } from '../../activities/git/git.ts';
+import { listBranches, tipOf } from '../../activities/git/repository.ts';
 import { requireIdentity } from '../../activities/git/requirements.ts';
 import { readLedger } from '../../activities/ledger/read.ts';
 import { appendToLedger } from '../../activities/ledger/write.ts';
 import { requireNotHalted } from '../../activities/limits/halt.ts';
 import { loadProject } from '../../activities/project/project.ts';
-import { recordsUnderWay } from '../../activities/state/records.ts';
+import { readRecord, recordsUnderWay } from '../../activities/state/records.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { readyEntry } from '../../model/ledger.ts';
 import type { Known } from '../../model/listing.ts';
@@ -44,6 +45,7 @@ export async function offerFor(
 
 export async function buildSent(repository: Repository, stories: Sent[], manner: Manner): Promise<Known[]> {
   await dropStaleCopies(repository, stories);
+  for (const sent of stories) await setOldWorkAside(repository, sent);
   await makeReady(
     repository,
     stories.map(({ story }) => story),
@@ -73,4 +75,11 @@ async function dropStaleCopies({ key }: Repository, stories: Sent[]): Promise<vo
   const taken = await askWorker('dropTaken', { repository: key }, say);
   const stale = copies.filter(({ story, stopping }) => stopping || taken.includes(story));
   await follow(stale, { until: ({ ending }) => ending !== undefined, onChange: () => {} });
+}
+
+/** It goes on from what was pushed. What this home did before the story left it is kept under another name. */
+async function setOldWorkAside({ key, gitDir }: Repository, { story, moved }: Sent): Promise<void> {
+  const old = readRecord(key, story.id);
+  if (!old?.ending || old.branch !== moved?.branch || !(await tipOf({ gitDir }, old.branch))) return;
+  await git({ gitDir }, ['branch', '--move', old.branch, `${old.branch}-left-${old.nonce.slice(0, 8)}`]);
 }

@@ -198,8 +198,8 @@ test('a rejection outlives its home, and a story can go back to the home that it
   await homes.one.run(['down']);
   expect(await project.decide('retry', 'task', '--on', 'two', '--note', 'Use spaces.')).toMatchObject({ exitCode: 0 });
   expect(await project.status()).toMatchObject({ status: 'merge-ready', home: 'two' });
-  expect(onRemote('show', 'story/task:answer.txt')).toContain(`right ${project.runs('builder').length}`);
-  expect(project.prompt('builder', project.runs('builder').length)).toContain('Use spaces.');
+  expect([onRemote('show', 'story/task:answer.txt').trim(), project.runs('builder').length]).toEqual(['right 4', 4]);
+  expect(project.prompt('builder', 4)).toContain('Use spaces.');
 
   const offCluster = { env: { TEMPORAL_ADDRESS: undefined } };
   await project.run(['down']);
