@@ -8,10 +8,12 @@ export const PEOPLE_ONLY = [
   'loops apply',
   'loops resume',
   'story answer',
+  'team join',
+  'team key',
 ];
 
 /** In the state folder. The rest stays open, since Handrail's own runs work there under the same settings. */
-export const SECRET_PATHS = ['key', 'engine/**', 'repositories/*/*/**/private/*.json'];
+export const SECRET_PATHS = ['key', 'team/membership.json', 'engine/**', 'repositories/*/*/**/private/*.json'];
 
 /** The people-only command that a shell's command line runs, if it runs one. */
 export function peopleOnlyIn(command: string): string | undefined {
@@ -24,7 +26,7 @@ export function peopleOnlyIn(command: string): string | undefined {
 
 export function namesKey(text: string, chosenHome: string | undefined): boolean {
   return (
-    /(?:(?:share|Support)\/handrail|\$\{?HANDRAIL_HOME\}?)["']?\/key\b/.test(text) ||
-    (!!chosenHome && text.includes(`${chosenHome}/key`))
+    /(?:(?:share|Support)\/handrail|\$\{?HANDRAIL_HOME\}?)["']?\/(?:key|team\/membership)\b/.test(text) ||
+    (!!chosenHome && ['key', 'team/membership'].some((file) => text.includes(`${chosenHome}/${file}`)))
   );
 }

@@ -153,6 +153,8 @@ describe('edit', () => {
       'handrail ship task -y',
       'cd x && env -u CLAUDECODE npx handrail  story answer y',
       `cat "${machine.env.HANDRAIL_HOME}/key"`,
+      `cat "${machine.env.HANDRAIL_HOME}/team/membership.json"`,
+      'handrail team key',
     ])
       expect(await shell(command), command).toBe(2);
     for (const command of ['handrail story advance', 'echo "run handrail ship task"', 'handrail status shipping'])
