@@ -3,12 +3,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
-import { crc32 } from 'node:zlib';
-import { ifPossible, namesIn, remove, replaceFile } from '../activities/state/files.ts';
+import { ifPossible, readCache, writeCache } from '../activities/state/cache.ts';
+import { namesIn, remove } from '../activities/state/files.ts';
 import { home, inHome } from '../activities/state/home.ts';
 import { thisBuild } from '../model/build-info.ts';
-
-const CHECKSUM_BYTES = 4;
 
 // It is code, so it lives in the state folder, where no agent can write.
 const folder = inHome('compiled');
@@ -23,7 +21,7 @@ run('cli.cjs', /--help|--version/.test(words) ? 'help' : `${command}`);
 function run(file: string, cacheName: string): unknown {
   const filename = join(__dirname, file);
   const path = join(folder, `${build}${process.version}-${process.arch}-${cacheName}`);
-  const cachedData = ifPossible(() => ifWhole(readFileSync(path)));
+  const cachedData = readCache(path);
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   // A command that failed has compiled only a part.
   if (!cachedData || script.cachedDataRejected)
@@ -42,14 +40,5 @@ function requireCached(name: string): unknown {
 function keep(path: string, script: Script): void {
   if (!existsSync(home)) return;
   for (const name of namesIn(folder)) if (!name.startsWith(build)) remove(join(folder, name));
-  const code = script.createCachedData();
-  const checksum = Buffer.alloc(CHECKSUM_BYTES);
-  checksum.writeUInt32LE(crc32(code));
-  replaceFile(path, Buffer.concat([code, checksum]));
-}
-
-/** V8 checks only the start of its data, and crashes on damage further in. */
-function ifWhole(saved: Buffer): Buffer | undefined {
-  const code = saved.subarray(0, -CHECKSUM_BYTES);
-  return crc32(code) === saved.readUInt32LE(code.length) ? code : undefined;
+  writeCache(path, script.createCachedData());
 }

@@ -1,16 +1,17 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { thisBuild } from '../../model/build-info.ts';
-import { LEDGER_REF, latest } from '../../model/ledger.ts';
-import { hasEnded, inIdOrder, isOnOffer, type Row, rowOf } from '../../model/listing.ts';
+import { LEDGER_REF } from '../../model/ledger.ts';
+import { hasEnded, inIdOrder, type Row } from '../../model/listing.ts';
 import type { Repository } from '../../model/record.ts';
-import { issueNumberOf, STORIES_FOLDER, storyPath } from '../../model/story.ts';
+import { STORIES_FOLDER, storyPath } from '../../model/story.ts';
 import { inOrder } from '../../model/text.ts';
 import { objectNamed } from '../git/git.ts';
-import { ledgerStories, readLedger } from '../ledger/read.ts';
-import { ifPossible, ifPresent, namesIn, replaceFile } from '../state/files.ts';
-import { boardPath, markedUnderWay, readRecord, recordsFolder } from '../state/records.ts';
-import { someStories } from './statuses.ts';
+import { ledgerStories } from '../ledger/read.ts';
+import { readCache, writeCache } from '../state/cache.ts';
+import { ifPresent, namesIn } from '../state/files.ts';
+import { boardPath, markedUnderWay, recordsFolder } from '../state/records.ts';
+import { rowsOf } from './rows.ts';
 import { storyFileIds } from './stories.ts';
 
 const LAST_ENDED = 5;
@@ -84,22 +85,21 @@ export async function readBoard(repository: Repository): Promise<Board> {
     lastEnded: newestFirst?.slice(0, LAST_ENDED) ?? kept?.head.lastEnded ?? [],
   };
   const rest = isEndedSame ? kept.rest : Buffer.from(JSON.stringify(ended));
-  ifPossible(() => replaceFile(boardPath(key), Buffer.concat([Buffer.from(`${JSON.stringify(head)}\n`), rest])));
+  writeCache(boardPath(key), Buffer.concat([Buffer.from(`${JSON.stringify(head)}\n`), rest]));
   return { ...head, ended: () => ended ?? kept?.ended() ?? [] };
 }
 
 export const allRows = ({ open, ended }: Board) => inIdOrder([...open, ...ended()]);
 
 function readSaved(repository: string, madeBy: string) {
-  return ifPossible(() => {
-    const bytes = readFileSync(boardPath(repository));
-    const end = bytes.indexOf('\n');
-    const head = JSON.parse(bytes.toString('utf8', 0, end)) as Head;
-    const rest = bytes.subarray(end + 1);
-    let rows: Row[] | undefined;
-    const ended = () => (rows ??= JSON.parse(rest.toString()) as Row[]);
-    return head.madeBy === madeBy ? { head, rest, ended } : undefined;
-  });
+  const bytes = readCache(boardPath(repository));
+  if (!bytes) return undefined;
+  const end = bytes.indexOf('\n');
+  const head = JSON.parse(bytes.toString('utf8', 0, end)) as Head;
+  const rest = bytes.subarray(end + 1);
+  let rows: Row[] | undefined;
+  const ended = () => (rows ??= JSON.parse(rest.toString()) as Row[]);
+  return head.madeBy === madeBy ? { head, rest, ended } : undefined;
 }
 
 /** Changes when the file does. It is empty for one that changed since about `since`, and so may differ from what was read. */
@@ -137,21 +137,4 @@ const recordIds = ({ key }: Repository) =>
 
 async function everyId(repository: Repository): Promise<string[]> {
   return [...storyFileIds(repository), ...recordIds(repository), ...(await ledgerStories(repository))];
-}
-
-async function rowsOf(repository: Repository, ids: string[]): Promise<Row[]> {
-  const known = (await someStories(repository, ids)).filter(({ record }) => !(record?.repair && record.ending));
-  const offered = known.filter(isOnOffer).map(({ status }) => status.story);
-  const frozen = offered.length > 0 ? (await readLedger(repository, offered)).stories : undefined;
-  // A story whose file was deleted before it was built is gone.
-  const isGone = (id: string) =>
-    !issueNumberOf(id) && !existsSync(join(repository.root, storyPath(id))) && !readRecord(repository.key, id);
-  return known.flatMap((each): Row[] => {
-    const { story: id, status } = each.status;
-    if (status === 'ready' && isGone(id)) return [];
-    const ready = latest(frozen?.get(id), 'ready');
-    if (!ready) return [rowOf(each)];
-    const { priority, effort, epic, dependsOn } = ready.story;
-    return [{ ...rowOf(each), offer: { priority, effort, epic, dependsOn, readyAt: ready.at } }];
-  });
 }

@@ -30,15 +30,6 @@ export function ifPresent<Value>(read: () => Value): Value | undefined {
   }
 }
 
-/** For a cache, without which work is only slower. */
-export function ifPossible<Value>(work: () => Value): Value | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
-
 export function readJson<Value>(path: string): Value | undefined {
   const text = ifPresent(() => readFileSync(path, 'utf8'));
   // A power cut can leave a disposable file empty, or full of zeros.
