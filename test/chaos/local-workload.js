@@ -25,6 +25,7 @@ const KINDS = ['ship', 'goal', 'ship', 'cancel'];
 /** Stories that go all the way, as a person would take them: built, sent back once, reviewed, and shipped or cancelled. */
 export class LocalWorkload extends Workload {
   steps = 'open set-up build hooks commit check review gate decide ship close stop draft'.split(' ');
+  cancelled = 0;
   longestDelayMs = 12;
   longestRecoveryMs = 3000;
 
@@ -63,6 +64,8 @@ export class LocalWorkload extends Workload {
     );
     if (failures.length > 0) return;
     while (kind === 'cancel' && !existsSync(join(this.notes, `${id}.edited`))) await sleep(50);
+    // Half are cancelled once the step has lasted, since only then does the workflow take the step `stop`.
+    if (kind === 'cancel' && this.cancelled++ % 2 === 0) await sleep(1300);
     must(
       await (kind === 'cancel'
         ? this.run('cancel', id)

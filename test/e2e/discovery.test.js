@@ -54,7 +54,11 @@ test('Handrail itself', async () => {
     setup: { node: 'npm ci' },
     checks: { build: 'npm run build', lint: 'npm run lint', typecheck: 'npm run typecheck', test: 'npm test' },
   });
-  expect([Object.keys(json.spec.tools), json.spec.services, json.remarks]).toEqual([['node'], {}, []]);
+  expect([Object.keys(json.spec.tools), json.spec.services, json.remarks]).toEqual([
+    ['node'],
+    { postgresql: expect.stringMatching(/^16\./) },
+    [expect.stringContaining('docker-compose.yml also runs')],
+  ]);
 });
 
 test.each([
