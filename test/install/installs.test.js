@@ -57,7 +57,10 @@ test('the package holds programs, loops and notices, and depends on just what th
     expect(read('dist/NOTICES.txt')).toMatch(new RegExp(`^${name} \\S+ \\(MIT\\)\\n\\n[^=]*Copyright`, 'm'));
 
   // The CLI takes `require` as a parameter, which would hide its imports from esbuild.
-  writeFileSync(join(root, 'dist/cli.cjs'), read('dist/cli.cjs').replace('function(require,', 'function(_,'));
+  writeFileSync(
+    join(root, 'dist/cli.cjs'),
+    read('dist/cli.cjs').replace('function(module,require,', 'function(module,_,'),
+  );
   const { metafile } = await build({
     entryPoints: programs.map((name) => ({ in: join(root, 'dist', name), out: name })),
     bundle: true,
