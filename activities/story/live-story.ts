@@ -165,7 +165,7 @@ export class LiveStory implements Job<Terms> {
       const wait = record.hold ?? record.awaiting;
       return wait ? Date.parse(wait.until ?? '') < Date.now() : !openGate(record);
     };
-    return [...stories].flatMap(([id, story]) => (isDue(story.record) && !isAttended(id) ? story : []));
+    return LiveStory.all().filter(({ record, ref }) => isDue(record) && !isAttended(workflowIdOf(ref)));
   }
 
   /** The story whose workflow has this id, if a step of it has been taken here. */
