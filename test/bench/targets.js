@@ -104,7 +104,8 @@ export async function manyWaiting(machine) {
   const { worker, server } = engineProcesses(machine);
   const before = await eventsIn(address);
   const cpuMs = () => [worker, keeperOf(worker), server].map(cpuMsOf);
-  await sleep(IDLE_MS / 2);
+  // V8 collects the garbage of the builds once, about half a minute after they end.
+  await sleep(IDLE_MS);
   const start = cpuMs();
   await sleep(IDLE_MS);
   const shares = cpuMs().map((ms, index) => (100 * (ms - start[index])) / IDLE_MS);
