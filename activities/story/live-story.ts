@@ -156,7 +156,7 @@ export class LiveStory implements Job<Terms> {
   }
 
   static inRepository(key: string): LiveStory[] {
-    return [...stories.values()].filter(({ repository }) => repository.key === key);
+    return LiveStory.all().filter(({ repository }) => repository.key === key);
   }
 
   /** The stories that have a step due, and no activity for it. */

@@ -38,11 +38,10 @@ function differences({ origin, except, known }: Input<'news'>): News {
   const digests = new Map(known);
   const unknown: string[] = [];
   const isArriving = arriving(origin);
+  const keys = repositoryKeys();
   for (const [story, digest] of digests) {
     if (here.has(story) || isArriving.has(story) || !isId(story)) continue;
-    const records = repositoryKeys()
-      .map((key) => readRecord(key, story))
-      .filter(isWanted);
+    const records = keys.map((key) => readRecord(key, story)).filter(isWanted);
     const record = records.sort((a, b) => inOrder(a.startedAt, b.startedAt)).at(-1);
     if (record) here.set(story, { record });
     else if (digest !== ABSENT) unknown.push(story);

@@ -61,5 +61,5 @@ export async function listenerFor(repository: Repository) {
     );
   };
 
-  return { hear, hearAll, shared };
+  return { hear, hearAll };
 }

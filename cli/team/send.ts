@@ -27,7 +27,8 @@ export async function sendStories(sending: Sending, stories: Sent[]): Promise<Kn
   const { repository, route, pipeline } = sending;
   const bids = await gatherBids(sending);
   const underWay = awayUnderWay(repository.key).map(({ record, home }) => [record.story, home.id] as const);
-  const here = recordsUnderWay(repository.key).map(({ story }) => [story, requireMembership().id] as const);
+  const { id: self } = requireMembership();
+  const here = recordsUnderWay(repository.key).map(({ story }) => [story, self] as const);
   const homes = place(
     stories.map(({ story }) => story),
     bids,
