@@ -1,14 +1,12 @@
-import { renameSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { replaceFile } from '../activities/state/files.ts';
 import { loginScript } from '../model/at-login.ts';
 import { engineFiles, startsAtLogin, workerEnvironment } from './engine-state.ts';
 
 /** It may hold a cluster's key, so only its owner can read it. */
 export function writeLoginScript(): void {
   const cli = fileURLToPath(new URL('handrail.cjs', import.meta.url));
-  const draft = `${engineFiles.loginScript}.${process.pid}.tmp`;
-  writeFileSync(draft, loginScript(process.execPath, cli, workerEnvironment()), { mode: 0o600, flush: true });
-  renameSync(draft, engineFiles.loginScript);
+  replaceFile(engineFiles.loginScript, loginScript(process.execPath, cli, workerEnvironment()));
 }
 
 /** So that the next login starts the version, and joins the cluster, that the stories are now on. */

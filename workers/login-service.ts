@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
@@ -6,6 +5,7 @@ import { execa } from 'execa';
 import { remove } from '../activities/state/files.ts';
 import { home } from '../activities/state/home.ts';
 import { launchdAgent, systemdUnit } from '../model/at-login.ts';
+import { sha256 } from '../model/digest.ts';
 import { HandrailError } from '../model/errors.ts';
 import { oneLine, shellWord } from '../model/text.ts';
 import { ensureEngine, type Say } from './engine.ts';
@@ -14,7 +14,7 @@ import { writeLoginScript } from './login-script.ts';
 import { requireClusterSettings } from './suitability.ts';
 
 const isMac = process.platform === 'darwin';
-const name = `handrail-${createHash('sha256').update(home).digest('hex').slice(0, 8)}`;
+const name = `handrail-${sha256(home).slice(0, 8)}`;
 
 export const serviceFile = isMac
   ? join(homedir(), 'Library/LaunchAgents', `${name}.plist`)
