@@ -15,11 +15,11 @@ function forLoop({ json, text, items, isTold }: Result, isError: boolean): Outpu
 }
 
 function print(result: Result, isError = false): void {
-  const output = wantsJson ? JSON.stringify(result.json) : result.text;
+  const output = wantsJson ? (result.serialised?.() ?? JSON.stringify(result.json)) : result.text;
   const forWorker = process.env.HANDRAIL_LOOP_RESULT;
   if (forWorker) writeFileSync(forWorker, JSON.stringify(forLoop(result, isError)), { mode: 0o600 });
   process.exitCode = result.exit ?? EXIT.done;
-  if (output) process.stdout.write(`${output}\n`);
+  if (output) for (const part of [output, '\n']) process.stdout.write(part);
 }
 
 function asKnownError(error: unknown): HandrailError | undefined {

@@ -5,6 +5,8 @@ import { inert } from '../model/text.ts';
 /** What a command comes to: `json` is printed under --json, and `text` otherwise. */
 export interface Result {
   json: unknown;
+  /** `json` as text, where that is at hand and is too large to be made again. */
+  serialised?: () => Buffer;
   text: string;
   exit?: number;
   /** For a loop: a name for each thing that it lists. By default, the members of an array. */

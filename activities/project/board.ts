@@ -24,10 +24,12 @@ export interface Board {
   lastEnded: Row[];
   /** There may be very many, so they are parsed only when asked for. */
   ended(): Row[];
+  /** Their statuses as a JSON array, which can be printed without being parsed. */
+  endedJson(): Buffer;
 }
 
-/** The file's first line. The second holds the ended rows. */
-interface Head extends Omit<Board, 'ended'> {
+/** The file's first line. The second holds the ended rows' statuses, and the third the rest of those rows. */
+interface Head extends Omit<Board, 'ended' | 'endedJson'> {
   madeBy: string;
   tip?: string;
   folder: string;
@@ -65,7 +67,7 @@ export async function readBoard(repository: Repository): Promise<Board> {
       : await everyId(repository),
   );
   if (kept && changed.size === 0 && tip === kept.head.tip && folder === kept.head.folder)
-    return { ...kept.head, ended: kept.ended };
+    return { ...kept.head, ...endedIn(kept.rest) };
 
   const fresh = await rowsOf(repository, [...changed]);
   const withFresh = (rows: Row[], isWanted: (row: Row) => boolean) =>
@@ -84,12 +86,10 @@ export async function readBoard(repository: Repository): Promise<Board> {
     endedCount: ended?.length ?? kept?.head.endedCount ?? 0,
     lastEnded: newestFirst?.slice(0, LAST_ENDED) ?? kept?.head.lastEnded ?? [],
   };
-  const rest = isEndedSame ? kept.rest : Buffer.from(JSON.stringify(ended));
+  const rest = isEndedSame ? kept.rest : linesOf(ended ?? []);
   writeCache(boardPath(key), Buffer.concat([Buffer.from(`${JSON.stringify(head)}\n`), rest]));
-  return { ...head, ended: () => ended ?? kept?.ended() ?? [] };
+  return { ...head, ...endedIn(rest) };
 }
-
-export const allRows = ({ open, ended }: Board) => inIdOrder([...open, ...ended()]);
 
 function readSaved(repository: string, madeBy: string) {
   const bytes = readCache(boardPath(repository));
@@ -97,9 +97,23 @@ function readSaved(repository: string, madeBy: string) {
   const end = bytes.indexOf('\n');
   const head = JSON.parse(bytes.toString('utf8', 0, end)) as Head;
   const rest = bytes.subarray(end + 1);
+  return head.madeBy === madeBy ? { head, rest, ...endedIn(rest) } : undefined;
+}
+
+function linesOf(ended: Row[]): Buffer {
+  const parts = [ended.map(({ status }) => status), ended.map(({ status: _, ...others }) => others)];
+  return Buffer.from(parts.map((part) => JSON.stringify(part)).join('\n'));
+}
+
+function endedIn(lines: Buffer): Pick<Board, 'ended' | 'endedJson'> {
+  const endedJson = () => lines.subarray(0, lines.indexOf('\n'));
+  const parse = () => {
+    const statuses = JSON.parse(endedJson().toString()) as Row['status'][];
+    const others = JSON.parse(lines.toString('utf8', lines.indexOf('\n'))) as Row[];
+    return others.map((row, index) => Object.assign(row, { status: statuses[index] }));
+  };
   let rows: Row[] | undefined;
-  const ended = () => (rows ??= JSON.parse(rest.toString()) as Row[]);
-  return head.madeBy === madeBy ? { head, rest, ended } : undefined;
+  return { endedJson, ended: () => (rows ??= parse()) };
 }
 
 /** Changes when the file does. It is empty for one that changed since about `since`, and so may differ from what was read. */

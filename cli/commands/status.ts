@@ -1,6 +1,6 @@
 import { findRepository } from '../../activities/git/repository.ts';
 import { haltedSince } from '../../activities/limits/halt.ts';
-import { allRows, type Board } from '../../activities/project/board.ts';
+import type { Board } from '../../activities/project/board.ts';
 import { oneStory } from '../../activities/project/statuses.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { type Row, rowOf } from '../../model/listing.ts';
@@ -51,8 +51,9 @@ function overview(board: Board): Result {
   const rest = older > 0 ? `\n… and ${counted(older, 'older story', 'older stories')}: handrail story list` : '';
   return {
     get json() {
-      return allRows(board).map(({ status }) => status);
+      return [...open, ...board.ended()].map(({ status }) => status);
     },
+    serialised: () => joinedArrays(Buffer.from(JSON.stringify(open.map(({ status }) => status))), board.endedJson()),
     get text() {
       return (
         rowTable([...open, ...lastEnded]) + rest ||
@@ -60,4 +61,9 @@ function overview(board: Board): Result {
       );
     },
   };
+}
+
+function joinedArrays(first: Buffer, second: Buffer): Buffer {
+  const comma = first.length > 2 && second.length > 2 ? ',' : '';
+  return Buffer.concat([first.subarray(0, -1), Buffer.from(comma), second.subarray(1)]);
 }

@@ -1,5 +1,5 @@
 import { findRepository } from '../../activities/git/repository.ts';
-import { allRows } from '../../activities/project/board.ts';
+import { inIdOrder } from '../../model/listing.ts';
 import type { Result } from '../output.ts';
 import { teamBoard } from '../team/view.ts';
 import { nextUpTable, rowTable } from '../views/story-table.ts';
@@ -10,7 +10,8 @@ export default async function storyList({ next }: { next?: boolean }): Promise<R
     const open = await (await import('../../activities/project/next-up.ts')).nextUp(repository);
     return { json: open, text: nextUpTable(open) || 'No story is Ready. Write one with: handrail story new "Title"' };
   }
-  const rows = allRows(await teamBoard(repository));
+  const { open, ended } = await teamBoard(repository);
+  const rows = inIdOrder([...open, ...ended()]);
   return {
     json: rows.map(({ status }) => status),
     get text() {

@@ -49,10 +49,12 @@ export async function teamBoard(repository: Repository): Promise<Board> {
   if (rows.length === 0) return board;
   const ids = new Set(rows.map(({ status }) => status.story));
   const isHere = ({ status }: Row) => !ids.has(status.story);
+  const ended = () => board.ended().filter(isHere);
   return {
     ...board,
     open: inIdOrder([...board.open.filter(isHere), ...rows]),
     lastEnded: board.lastEnded.filter(isHere),
-    ended: () => board.ended().filter(isHere),
+    ended,
+    endedJson: () => Buffer.from(JSON.stringify(ended().map(({ status }) => status))),
   };
 }

@@ -39,6 +39,8 @@ test.each([1, 2])('a listing that rereads only what changed is the same as one m
     const kept = await list();
     for (const board of boards()) rmSync(board, { force: true });
     expect({ action, id, stories: kept }).toEqual({ action, id, stories: await list() });
+    const hasEnded = ({ status }) => ['shipped', 'cancelled'].includes(status);
+    expect((await project.run(['status', '--json'])).json).toEqual(kept.toSorted((a, b) => hasEnded(a) - hasEnded(b)));
     for (const { status } of kept) seen.add(status);
   }
   expect(seen.size).toBeGreaterThan(2);
