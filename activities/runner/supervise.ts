@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { messageOf } from '../../model/errors.ts';
 import { createJson, remove, writeJson, writeJsonAside } from '../state/files.ts';
 import { BoundedLog } from './bounded-log.ts';
 import { identify, signalGroup } from './identity.ts';
+import { takePipe } from './pipes.ts';
 import { type RunExit, type RunProcess, type RunSpec, runFiles } from './run-folder.ts';
 import { mirrorSignIn } from './sign-in.ts';
 
@@ -12,15 +14,10 @@ const TICK_MS = 100;
 const GRACE_MS = 3000;
 const SHUTDOWN_MS = 500;
 
-/**
- * The shell waits on descriptor 3 until the run's folder is claimed, so no program runs unrecorded or twice.
- * Node gives a child sockets, on which `> /dev/stderr` fails, so `cat` turns them into pipes.
- */
-const launcher = (redirections: string) =>
-  `read -r -u 3 || exit; exec 3<&-; trap '' TERM; exec ${redirections}; trap - TERM; exec "$@"`;
+/** The shell waits on descriptor 3 until the run's folder is claimed, so no program runs unrecorded or twice. */
 const LAUNCHERS = {
-  agent: launcher('2> >(exec cat >&2) > >(exec cat)'),
-  check: launcher('> >(exec cat) 2>&1'),
+  agent: 'read -r -u 3 && exec "$@" 3<&-',
+  check: 'read -r -u 3 && exec "$@" 3<&- 2>&1',
 };
 
 const keeper = identify(process.pid);
@@ -28,16 +25,25 @@ const keeper = identify(process.pid);
 /** Starts a run unless its folder is claimed, logs its output, holds it to its deadlines and records its exit. */
 export function supervise(spec: RunSpec): void {
   const files = runFiles(spec.folder);
+  const streams = spec.kind === 'agent' ? (['stdout', 'stderr'] as const) : (['stdout'] as const);
+  const pipes =
+    process.platform === 'linux' ? streams.map(() => takePipe(join(spec.folder, 'pipes'), spec.env.PATH)) : [];
+  const [stdout = 'ignore', stderr = 'ignore'] = streams.map((_, index) => pipes[index]?.writing ?? ('pipe' as const));
   const prompt = spec.kind === 'agent' ? openSync(files.prompt, 'r') : 'ignore';
   const child = spawn('bash', ['--norc', '-c', LAUNCHERS[spec.kind], 'handrail', ...spec.argv], {
     cwd: spec.cwd,
     env: spec.env,
     detached: true,
-    stdio: [prompt, 'pipe', 'pipe', 'pipe'],
+    stdio: [prompt, stdout, stderr, 'pipe'],
   });
-  if (prompt !== 'ignore') closeSync(prompt);
+  for (const given of [prompt, stdout, stderr]) if (typeof given === 'number') closeSync(given);
+  const outputs = streams.map((name, index) => ({ name, stream: pipes[index]?.reader ?? child[name] }));
   const { pid } = child;
+  const stopReading = () => {
+    for (const { stream } of outputs) stream?.destroy();
+  };
   if (pid === undefined) {
+    stopReading();
     child.on('error', ({ message }) => writeJson(files.exit, { end: 'not-started', error: message } satisfies RunExit));
     return;
   }
@@ -54,7 +60,10 @@ export function supervise(spec: RunSpec): void {
   } finally {
     go.end(isClaimed ? '\n' : '');
   }
-  if (!isClaimed) return;
+  if (!isClaimed) {
+    stopReading();
+    return;
+  }
 
   let exit: RunExit | undefined;
   let forcing: NodeJS.Timeout | undefined;
@@ -63,7 +72,8 @@ export function supervise(spec: RunSpec): void {
     signalGroup(pid, 'SIGTERM');
     forcing ??= setTimeout(() => {
       signalGroup(pid, 'SIGKILL');
-      for (const stream of child.stdio) stream?.destroy();
+      stopReading();
+      go.destroy();
     }, GRACE_MS);
   };
 
@@ -78,9 +88,9 @@ export function supervise(spec: RunSpec): void {
     for (const mirror of mirrors) mirror();
   }, TICK_MS);
 
-  const logs = (['stdout', 'stderr'] as const).map((stream) => {
-    const log = new BoundedLog(files[stream], spec.secrets);
-    child[stream]?.on('data', (chunk: Buffer) => {
+  const logs = outputs.map(({ name, stream }) => {
+    const log = new BoundedLog(files[name], spec.secrets);
+    stream?.on('data', (chunk: Buffer) => {
       silentMs = 0;
       log.write(chunk);
     });
@@ -91,7 +101,10 @@ export function supervise(spec: RunSpec): void {
   child.on('exit', (code, signal) =>
     end(code === null ? { end: 'signal', signal: String(signal) } : { end: 'exit', code }),
   );
-  child.on('close', () => {
+  const closed = [child, ...pipes.map(({ reader }) => reader)].map(
+    (each) => new Promise((resolve) => each.once('close', resolve)),
+  );
+  void Promise.all(closed).then(() => {
     clearInterval(clock);
     clearTimeout(forcing);
     signalGroup(pid, 'SIGKILL');

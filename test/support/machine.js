@@ -8,7 +8,7 @@ import which from 'which';
 import { cli } from './temporal.js';
 
 const TOOLS = `git npm bash sh env cat sleep wc rm mkdir mv cp ln ls touch grep sed head tail tr seq yes chmod dirname
-  basename uname ps expr gzip true false`.split(/\s+/);
+  basename uname ps expr mkfifo gzip true false`.split(/\s+/);
 
 export function writeFiles(root, files) {
   for (const [name, text] of Object.entries(files)) {
