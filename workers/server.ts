@@ -63,7 +63,9 @@ async function start(program: string, previous: ServerState | undefined): Promis
     // It would otherwise report to Temporal's makers.
     ...['--dynamic-config-value', 'frontend.enableServerVersionCheck=false'],
   ];
-  const started = await startInBackground(argv, engineFiles.serverLog, pick(process.env, ['PATH', 'HOME', 'TMPDIR']));
+  // SQLite takes one request at a time, so further threads would mostly spin and collect garbage.
+  const env = { ...pick(process.env, ['PATH', 'HOME', 'TMPDIR']), GOMAXPROCS: '1', GOGC: '200' };
+  const started = await startInBackground(argv, engineFiles.serverLog, env);
   const server = { process: started.process, program, port, uiPort };
   writeJson(engineFiles.server, server);
   // Its own announcement, since an answer on the port might come from another program.

@@ -2,7 +2,7 @@ import { Context } from '@temporalio/activity';
 import type { LiveStory } from './live-story.ts';
 
 /** A local activity holds back its workflow's signals and history, so it waits no longer than this. */
-const LOCAL_MS = 1000;
+const LOCAL_MS = 1500;
 
 const lasting = new WeakMap<LiveStory, { activity: string; work: Promise<void> }>();
 
