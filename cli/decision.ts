@@ -15,7 +15,7 @@ import { isAtRest, latestCommit, nextCommand, openGate, statusOf } from '../mode
 import { listed, shortCommit } from '../model/text.ts';
 import { askWorker } from '../workers/request-client.ts';
 import { follow, storyResult } from './follow.ts';
-import { type Result, say } from './output.ts';
+import { type Result, say, show } from './output.ts';
 import { confirm, personsName } from './people.ts';
 import { renewedToken } from './renewed-token.ts';
 import { report } from './views/report.ts';
@@ -61,7 +61,7 @@ export async function showAndAsk(
       "Put the long part in a file in the story's worktree, and name it in the note.",
     );
   }
-  if (!isShown) process.stderr.write(`${report(record)}\n\n`);
+  if (!isShown) show(`${report(record)}\n`);
   if (supersede) say(`The new record, ${supersede.path}:\n\n${supersede.text}`);
   for (const notice of await lastWords(record, { mine, terms })) say(`${notice}\n`);
   if (!yes && !(await confirm(question))) {

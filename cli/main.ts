@@ -5,6 +5,7 @@ import type { Output } from '../model/loops/run.ts';
 import { redact } from '../model/secrets.ts';
 import { type Result, say } from './output.ts';
 import { createProgram } from './program.ts';
+import { fitted } from './views/fitted.ts';
 
 let wantsJson = process.argv.includes('--json');
 
@@ -15,7 +16,8 @@ function forLoop({ json, text, items, isTold }: Result, isError: boolean): Outpu
 }
 
 function print(result: Result, isError = false): void {
-  const output = wantsJson ? (result.serialised?.() ?? JSON.stringify(result.json)) : result.text;
+  const shown = () => (result.isVerbatim ? result.text : fitted(result.text, process.stdout));
+  const output = wantsJson ? (result.serialised?.() ?? JSON.stringify(result.json)) : shown();
   const forWorker = process.env.HANDRAIL_LOOP_RESULT;
   if (forWorker) writeFileSync(forWorker, JSON.stringify(forLoop(result, isError)), { mode: 0o600 });
   process.exitCode = result.exit ?? EXIT.done;
@@ -34,12 +36,8 @@ function asKnownError(error: unknown): HandrailError | undefined {
 }
 
 function fail(error: unknown): void {
-  if (error instanceof CommanderError) {
-    // Commander has printed its own words.
-    if (error.exitCode !== 0)
-      print({ json: { error: error.message, next: 'Run: handrail --help' }, text: '', exit: EXIT.input }, true);
-    return;
-  }
+  // Commander has printed help or the version.
+  if (error instanceof CommanderError) return;
   const known = asKnownError(error);
   const message = known?.message ?? `Handrail has a bug: ${error instanceof Error ? error.stack : error}`;
   const next = known?.next ?? 'Please report it, with this text.';

@@ -1,6 +1,7 @@
 import { styleText } from 'node:util';
 import { redact } from '../model/secrets.ts';
 import { inert } from '../model/text.ts';
+import { fitted } from './views/fitted.ts';
 
 /** What a command comes to: `json` is printed under --json, and `text` otherwise. */
 export interface Result {
@@ -8,6 +9,8 @@ export interface Result {
   /** `json` as text, where that is at hand and is too large to be made again. */
   serialised?: () => Buffer;
   text: string;
+  /** The text is a file or a diff, whose lines must not be broken. */
+  isVerbatim?: true;
   exit?: number;
   /** For a loop: a name for each thing that it lists. By default, the members of an array. */
   items?: string[];
@@ -27,7 +30,12 @@ export function listenToNotices(listen: (line: string) => boolean): void {
 /** Progress and notices, which never mix with the result. */
 export function say(line: string): void {
   const text = redact(inert(line));
-  if (!listener?.(text)) process.stderr.write(`${text}\n`);
+  if (!listener?.(text)) show(text);
+}
+
+/** What a person reads before they answer. It has been made safe, and may have colour. */
+export function show(text: string, stream: NodeJS.WriteStream = process.stderr): void {
+  stream.write(`${fitted(text, stream)}\n`);
 }
 
 export function isLive(stream: NodeJS.WriteStream): boolean {

@@ -11,7 +11,9 @@ export function configText({ base, checks, setup, builder, publish = 'local', re
   // A JSON string is also a TOML string.
   const quote = JSON.stringify;
   const lines = Object.entries(checks).map(([name, command]) => `${name} = ${quote(command)}`);
-  return `# The branch that stories start from and ship to.
+  return `#:schema ./schemas/config.json
+
+# The branch that stories start from and ship to.
 base = ${quote(base)}
 # "github" opens a pull request for each story. "local" keeps it on a branch here.
 publish = ${quote(publish)}

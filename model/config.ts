@@ -6,11 +6,13 @@ import { isTimeZone } from './day.ts';
 import { list, named, text, variableName, variableNames } from './settings.ts';
 
 const LONGEST_WAIT = ms('20d');
-const DURATION = 'must be a time with its unit, from "1ms" to "20d", such as "90s" or "10m"';
+const DURATION = 'must be a time with its unit, from "1ms" to "20d", such as "90s" or "1h30m"';
 const duration = z
   .string(DURATION)
-  .regex(/^\d[\d.]{0,12} ?[a-z]{1,12}$/i, DURATION)
-  .transform((text) => ms(text as ms.StringValue) ?? 0)
+  .regex(/^(?:\d[\d.]{0,12} ?[A-Za-z]{1,12} ?){1,4}$/, DURATION)
+  .transform((text) =>
+    text.split(/(?<=[a-z]) ?(?=\d)/i).reduce((sum, part) => sum + ms(part.trim() as ms.StringValue), 0),
+  )
   .refine((time) => time >= 1 && time <= LONGEST_WAIT, DURATION);
 
 const wholeNumber = (least: number, most: number) => {

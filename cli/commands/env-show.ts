@@ -51,5 +51,6 @@ export default async function envShow(): Promise<Result> {
       codex: codexValues(spec),
     },
     text: text.join('\n\n'),
+    isVerbatim: true,
   };
 }

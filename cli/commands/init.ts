@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { findCommands } from '../../activities/agentenv/commands.ts';
 import { findAgent } from '../../activities/agents/find.ts';
 import { chooseBase, findRepository, listBranches } from '../../activities/git/repository.ts';
@@ -8,6 +8,7 @@ import { BUILT_IN_AGENTS } from '../../model/agent.ts';
 import { CONFIG_PATH } from '../../model/config-path.ts';
 import { configText } from '../../model/config-template.ts';
 import { inert } from '../../model/text.ts';
+import { writeEditorSchema } from '../editor-schema.ts';
 import { indented, type Result, table } from '../output.ts';
 import { canAsk } from '../people.ts';
 import { askForTest, choose } from '../questions.ts';
@@ -16,6 +17,7 @@ export default async function init({ yes }: { yes?: boolean }): Promise<Result> 
   const repository = await findRepository();
   const path = join(repository.root, CONFIG_PATH);
   if (existsSync(path)) {
+    writeEditorSchema(repository, 'config');
     return {
       json: { path, created: false },
       text: `${CONFIG_PATH} exists, and was left as it is. To check it: handrail doctor`,
@@ -36,7 +38,7 @@ export default async function init({ yes }: { yes?: boolean }): Promise<Result> 
   const checks = test ? { test } : found.checks;
   const onGitHub = await findRemote(repository);
   const publish = onGitHub?.token ? 'github' : 'local';
-  mkdirSync(dirname(path), { recursive: true });
+  writeEditorSchema(repository, 'config');
   writeFileSync(path, configText({ base, checks, setup, builder, publish, remote: onGitHub?.remote }), { flag: 'wx' });
 
   const rows = [

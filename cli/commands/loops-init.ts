@@ -6,6 +6,7 @@ import { loopNames } from '../../activities/loops/names.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { LOOPS_FOLDER, loopPath } from '../../model/loops/names.ts';
 import { oneLine } from '../../model/text.ts';
+import { writeEditorSchema } from '../editor-schema.ts';
 import { type Result, table } from '../output.ts';
 import { canAsk } from '../people.ts';
 
@@ -33,10 +34,11 @@ export default async function loopsInit({ enable, yes }: { enable: string[]; yes
 
   const offered = defaults.filter(({ source, isThere }) => !isThere && DISABLED.test(source));
   const chosen = enable.length === 0 && offered.length > 0 && !yes && canAsk() ? await offer(offered) : enable;
+  writeEditorSchema({ root }, 'loop');
   mkdirSync(join(root, LOOPS_FOLDER), { recursive: true });
   const loops = defaults.map(({ name, source, description, isThere }) => {
     const path = join(root, loopPath(name));
-    const before = isThere ? readFileSync(path, 'utf8') : source;
+    const before = isThere ? readFileSync(path, 'utf8') : `#:schema ../.handrail/schemas/loop.json\n${source}`;
     const text = chosen.includes(name) || chosen.includes('all') ? before.replace(DISABLED, '') : before;
     if (isThere && text === before) return { name, description, state: 'kept' };
     writeFileSync(path, text);

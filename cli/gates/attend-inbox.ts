@@ -4,6 +4,7 @@ import type { StoryRecord } from '../../model/record.ts';
 import { openGate } from '../../model/status.ts';
 import { oneLine } from '../../model/text.ts';
 import type { Result } from '../output.ts';
+import { show } from '../output.ts';
 import { pick } from '../questions.ts';
 import { awayRecords } from '../team/view.ts';
 import { attendGate } from './attend.ts';
@@ -13,7 +14,7 @@ export async function attendInbox(listing: Result): Promise<Result> {
   const repository = await findRepository();
   const waiting = () => [...recordsUnderWay(repository.key), ...awayRecords(repository)].filter(openGate);
   if (waiting().length === 0) return listing;
-  process.stdout.write(`${listing.text}\n\n`);
+  show(`${listing.text}\n`, process.stdout);
   for (let records = waiting(); records.length > 0; records = waiting()) {
     const options = records.map((value) => ({
       value,

@@ -10,7 +10,7 @@ import { askWorker } from '../../workers/request-client.ts';
 import cancel from '../commands/cancel.ts';
 import { type Choice, decide, requireGate } from '../decision.ts';
 import { follow } from '../follow.ts';
-import { say } from '../output.ts';
+import { say, show } from '../output.ts';
 import { confirm } from '../people.ts';
 import { askFor, pick } from '../questions.ts';
 import { about, askHome } from '../team/ask.ts';
@@ -34,7 +34,7 @@ export async function attend(first: StoryRecord): Promise<StoryRecord> {
 
 /** Shows the open gate, and does what the person chooses. Says whether that moved the story. */
 export async function attendGate(record: StoryRecord): Promise<boolean> {
-  process.stderr.write(`\n${report(record)}\n\n`);
+  show(`\n${report(record)}\n`);
   const now = () => (record.home ? (awayRecord(record.repository, record.story) ?? record) : reread(record));
   while (now().gates.length === record.gates.length && openGate(now())) {
     const act = await pick(`${record.story} waits at the ${requireGate(record).kind} gate.`, actionsAt(record));

@@ -5,7 +5,7 @@ import type { Repository } from '../../model/record.ts';
 import { counted, elapsed } from '../../model/text.ts';
 import { storyResult } from '../follow.ts';
 import { attend } from '../gates/attend.ts';
-import { type Result, say } from '../output.ts';
+import { type Result, say, show } from '../output.ts';
 import { pick } from '../questions.ts';
 import { candidateLines, candidatesText, labelOf, staleLines } from '../views/candidates.ts';
 import { dispatch } from './dispatch.ts';
@@ -47,7 +47,7 @@ export async function attendedNext(repository: Repository): Promise<Result> {
       return ended('nothing', now.signals.length > 0 ? 'No signal calls for work.' : 'There is nothing to do next.');
     }
 
-    process.stderr.write(`\n${candidatesText(candidates)}\n\n`);
+    show(`\n${candidatesText(candidates)}\n`);
     const isAllStale = candidates.every(({ signal }) => signal.stale);
     const picked = isAllStale ? undefined : await select(candidates);
     if (picked === 'later') return ended('parked', 'Nothing was picked. These wait for the next: handrail next');

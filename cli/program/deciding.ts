@@ -47,6 +47,6 @@ export function declareDeciding({ program, add }: Declaring): void {
     'cancel slug-digits',
   ]).option('-y, --yes', 'has no effect: cancel never asks');
 
-  add('halt', 'start no further run, in any repository', () => import('../commands/halt.ts'));
-  asking(add('resume', 'lift a halt', () => import('../commands/resume.ts')));
+  add('halt', 'start no further run, in any repository', () => import('../commands/halt.ts'), ['halt']);
+  asking(add('resume', 'lift a halt', () => import('../commands/resume.ts'), ['resume']));
 }

@@ -6,7 +6,7 @@ export type Load = () => Promise<{ default: (...args: any[]) => Promise<Result> 
 
 export interface Declaring {
   program: Command;
-  add(usage: string, description: string, load: Load, examples?: string[], parent?: Command): Command;
+  add(usage: string, description: string, load: Load, examples: string[], parent?: Command): Command;
 }
 
 export const asking = (command: Command) => command.option('-y, --yes', 'do not ask');

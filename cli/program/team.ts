@@ -24,5 +24,5 @@ export function declareTeam({ program, add }: Declaring): void {
     ['team leave', 'team leave builder-1'],
     team,
   );
-  add('serve', '', () => import('../commands/team-serve.ts'), [], team);
+  add('serve', '', () => import('../commands/team-serve.ts'), ['team serve'], team);
 }

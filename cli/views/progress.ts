@@ -5,6 +5,7 @@ import { isAtRest, spendOf, statusOf } from '../../model/status.ts';
 import { elapsed, inert } from '../../model/text.ts';
 import { timeline } from '../../model/timeline.ts';
 import { isLive, say, table } from '../output.ts';
+import { fitted } from './fitted.ts';
 
 const QUIET_MS = 1000;
 
@@ -74,7 +75,7 @@ async function onTerminal(news: (record: StoryRecord) => string[]): Promise<Prog
   return {
     update(records) {
       const events = records.flatMap(news);
-      if (events.length > 0) draw.persist(inert(events.join('\n')));
+      if (events.length > 0) draw.persist(fitted(inert(events.join('\n')), process.stderr));
       const room = Math.max(1, (process.stderr.rows || 24) - 3);
       // When not all fit, those at work matter most.
       const ordered = records.length > room ? records.toSorted((a, b) => +isAtRest(a) - +isAtRest(b)) : records;

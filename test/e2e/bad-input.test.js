@@ -82,7 +82,7 @@ test('a story past the size limit is refused', async () => {
 
 test('bad usage is exit 2, and under --json an error is one JSON value', async () => {
   const project = await createProject(machine);
-  expectRefusal(await project.run(['biuld']), 'Did you mean build?');
+  expectRefusal(await project.run(['biuld']), 'Did you mean "handrail build"?');
   expectRefusal(await project.run(['build']), '--goal');
   expect((await project.run(['status', '--nope', '--json'])).json.error).toContain('--nope');
   expect((await project.run(['status', 'nothing', '--json'])).json).toEqual({

@@ -80,10 +80,14 @@ export class Machine {
     return this.exec(program, [...first, ...args], options);
   }
 
-  /** Runs the CLI as a person would, in a terminal. */
+  /** Runs the CLI as a person would, in a terminal. By default that is so wide that no sentence is broken. */
   terminal(args, options) {
     const [program, ...first] = this.command;
-    const child = spawnInTerminal(program, [...first, ...args], { ...this.#options(options), cols: 100, rows: 40 });
+    const child = spawnInTerminal(program, [...first, ...args], {
+      ...this.#options(options),
+      cols: options?.columns ?? 1000,
+      rows: 40,
+    });
     let raw = '';
     child.onData((text) => {
       raw += text;
