@@ -7,6 +7,7 @@ import { ifPossible, readCache, writeCache } from '../activities/state/cache.ts'
 import { namesIn, remove } from '../activities/state/files.ts';
 import { home, inHome } from '../activities/state/home.ts';
 import { thisBuild } from '../model/build-info.ts';
+import { EXIT } from '../model/errors.ts';
 
 // It is code, so it lives in the state folder, where no agent can write.
 const folder = inHome('compiled');
@@ -23,9 +24,9 @@ function run(file: string, cacheName: string): unknown {
   const path = join(folder, `${build}${process.version}-${process.arch}-${cacheName}`);
   const cachedData = readCache(path);
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
-  // A command that failed has compiled only a part.
+  // A command that was refused has compiled only a part.
   if (!cachedData || script.cachedDataRejected)
-    process.on('exit', (code) => code === 0 && ifPossible(() => keep(path, script)));
+    process.on('exit', (code) => code !== EXIT.input && code !== EXIT.bug && ifPossible(() => keep(path, script)));
   const loaded = { exports: {} };
   script.runInThisContext()(loaded, requireCached, pathToFileURL(filename).href);
   return loaded.exports;

@@ -58,6 +58,7 @@ export function createProgram(onResult: (result: Result, options: { json?: boole
     return command.action(async (...args) => onResult(await (await load()).default(...args), program.opts()));
   };
   for (const declare of GROUPS) declare({ program, add });
+  program.helpCommand('help [command]', 'show how a command is used');
   examples.set(program, FIRST_STEPS);
   for (const command of [program, ...program.commands.flatMap((each) => [each, ...each.commands])]) {
     command.exitOverride((error) => {

@@ -8,11 +8,13 @@ import { commandLine, commandsOf, wordsOf } from '../command-line.ts';
 export function usageError(command: Command, error: CommanderError): Error {
   if (error.exitCode === 0) return error;
   const next = `Run: ${wordsOf(command)} --help`;
-  if (error.code === 'commander.help') return new HandrailError('input', 'No command is named.', next);
+  if (error.code === 'commander.help')
+    return new HandrailError('input', 'No command is named.', 'Add one of those that are listed.');
   if (error.code === 'commander.unknownCommand') return unknownCommand(command, next);
   const [problem = '', hint = ''] = error.message.replace(/^error: /, '').split(/\n\((?=Did you mean)/);
   const sentence = oneLine(problem, 400).replace(/^./, (letter) => letter.toUpperCase());
-  return new HandrailError('input', `${sentence.replace(/\.$/, '')}. ${hint.slice(0, -1)}`.trim(), next);
+  const stories = problem === "missing required argument 'story'" && 'See the stories with: handrail status';
+  return new HandrailError('input', `${sentence.replace(/\.$/, '')}. ${hint.slice(0, -1)}`.trim(), stories || next);
 }
 
 function unknownCommand(parent: Command, next: string): HandrailError {

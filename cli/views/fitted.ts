@@ -1,7 +1,7 @@
 import { Help } from 'commander';
 
-/** A command is kept on one line, so that it can be copied. It runs to the end of its line, or of its cell. */
-const COMMAND = /(?<=^|: | {2})(?:handrail|git|npm|sudo) (?:\S| (?! ))*/g;
+/** A command or a path is kept on one line, so that it can be copied. It runs to the end of its line, or of its cell. */
+const TO_COPY = /(?<=^|: | {2})(?:(?:handrail|git|npm|sudo|cd) |\/)(?:\S| (?! ))*/g;
 const GLUE = '\uE000';
 
 const NARROWEST = 30;
@@ -12,12 +12,13 @@ export function fitted(text: string, { isTTY, columns }: NodeJS.WriteStream): st
   const help = Object.assign(new Help(), { minWidthToWrap: NARROWEST });
   const fit = (line: string) => {
     if (help.displayWidth(line) <= columns) return line;
-    const glued = line.replace(COMMAND, (command) => command.replaceAll(' ', GLUE));
+    const glued = line.replace(TO_COPY, (whole) => whole.replaceAll(' ', GLUE));
     const cells = glued.slice(0, glued.lastIndexOf('  ') + 2);
     const margin = /^ *(?:[>-] )?/.exec(glued)?.[0] ?? '';
     const isInColumn = /\S {2}/.test(cells) && help.displayWidth(cells) <= columns - NARROWEST;
     const head = isInColumn ? cells : margin;
-    const hang = isInColumn ? ' '.repeat(help.displayWidth(head)) : margin.replace('-', ' ');
+    const isEvent = /^\S+: /.test(line);
+    const hang = isInColumn ? ' '.repeat(help.displayWidth(head)) : isEvent ? '  ' : margin.replace('-', ' ');
     const wrapped = help.boxWrap(glued.slice(head.length), columns - hang.length);
     return (head + wrapped.replaceAll('\n', `\n${hang}`)).replaceAll(GLUE, ' ');
   };

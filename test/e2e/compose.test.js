@@ -7,7 +7,7 @@ import which from 'which';
 import { composeFile, standInCluster } from '../support/compose.js';
 import { writeFiles } from '../support/machine.js';
 import { createProject, freshMachine, RIGHT } from '../support/project.js';
-import { cli, projectRoot } from '../support/temporal.js';
+import { projectRoot } from '../support/temporal.js';
 
 test('Compose accepts the file, whose images are pinned, services checked and ports on loopback', async () => {
   const { services, warnings } = await composeFile(freshMachine().root);
@@ -36,7 +36,7 @@ test("its server is tuned as Handrail's own is", async () => {
 test('the same shape builds a story as plain processes', async () => {
   const machine = freshMachine();
   writeFiles(machine.root, { 'worker.env': 'GITHUB_TOKEN=from-the-file\n' });
-  writeFiles(machine.bin, { handrail: `#!/bin/sh\nexec node '${cli}' "$@"` });
+  machine.putOnPath();
   symlinkSync(process.env.HANDRAIL_TEMPORAL_CLI, join(machine.bin, 'temporal'));
   symlinkSync(which.sync('curl'), join(machine.bin, 'curl'));
   const file = await composeFile(machine.root);

@@ -59,6 +59,11 @@ export class Machine {
     return mkdtempSync(join(this.root, `${name}-`));
   }
 
+  /** Lets a shell find it by name. */
+  putOnPath() {
+    writeFiles(this.bin, { handrail: `#!/bin/sh\nexec '${this.command.join("' '")}' "$@"` });
+  }
+
   #options({ cwd = this.root, env } = {}) {
     const variables = Object.entries({ ...this.env, ...env }).filter(([, value]) => value !== undefined);
     return { cwd, env: Object.fromEntries(variables) };
@@ -82,7 +87,7 @@ export class Machine {
 
   /** Runs the CLI as a person would, in a terminal. By default that is so wide that no sentence is broken. */
   terminal(args, options) {
-    const [program, ...first] = this.command;
+    const [program, ...first] = options?.command ?? this.command;
     const child = spawnInTerminal(program, [...first, ...args], {
       ...this.#options(options),
       cols: options?.columns ?? 1000,

@@ -19,6 +19,9 @@ export async function provideTools() {
     (await which('docker-compose', { nothrow: true })) ??
     (await fromCondaForge('docker-compose', 'docker-compose')) ??
     'docker';
+  for (const shell of ['zsh', 'fish'])
+    process.env[`HANDRAIL_TEST_${shell.toUpperCase()}`] =
+      (await which(shell, { nothrow: true })) ?? (await fromCondaForge(shell, shell)) ?? shell;
   if (process.platform === 'linux') process.env.HANDRAIL_TEST_BWRAP = await bubblewrap();
 }
 
