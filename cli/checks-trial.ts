@@ -1,4 +1,4 @@
-import { findRepository, listBranches } from '../activities/git/repository.ts';
+import { findRepository } from '../activities/git/repository.ts';
 import { requireNotHalted } from '../activities/limits/halt.ts';
 import { keep } from '../activities/next/state.ts';
 import { loadProject } from '../activities/project/project.ts';
@@ -14,7 +14,7 @@ import { say } from './output.ts';
 /** Runs set-up and the checks on the base, as a story's would run, and gives a row of `doctor` for each. */
 export async function trialRows() {
   const repository = await findRepository();
-  const { config, base, baseCommit: commit } = await loadProject(repository, await listBranches(repository));
+  const { config, base, baseCommit: commit } = await loadProject(repository);
   const rows = await rowsOfTrial({ repository, means: await meansFrom(repository, config, []), commit }, base, 5);
   keep(repository, 'trial', { commit, failed: rows.flatMap(({ name, ok }) => (ok ? [] : name)) });
   return rows;

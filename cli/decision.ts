@@ -1,6 +1,3 @@
-import { editsIn } from '../activities/git/edits.ts';
-import { isIntact, poolOf } from '../activities/git/pool.ts';
-import { readLedger } from '../activities/ledger/read.ts';
 import { writeJson } from '../activities/state/files.ts';
 import { homeKey } from '../activities/state/home.ts';
 import { answerPath, readRecord } from '../activities/state/records.ts';
@@ -8,13 +5,13 @@ import type { Route } from '../model/cloud.ts';
 import { gitEnvironment } from '../model/environment.ts';
 import { EXIT, HandrailError } from '../model/errors.ts';
 import { codeFor } from '../model/gate.ts';
-import { latest } from '../model/ledger.ts';
 import { type Answer, type Decision, type Gate, isAway, refOf, type StoryRecord } from '../model/record.ts';
 import { redact } from '../model/secrets.ts';
 import { isAtRest, latestCommit, nextCommand, openGate, statusOf } from '../model/status.ts';
-import { listed, shortCommit } from '../model/text.ts';
+import { shortCommit } from '../model/text.ts';
 import { askWorker } from '../workers/request-client.ts';
 import { follow, storyResult } from './follow.ts';
+import { lastWords } from './gates/last-words.ts';
 import { type Result, say, show } from './output.ts';
 import { confirm, personsName } from './people.ts';
 import { renewedToken } from './renewed-token.ts';
@@ -134,41 +131,6 @@ export async function decide(record: StoryRecord, choice: Choice): Promise<Resul
     };
   }
   return { ...result, exit: result.exit || EXIT.blocked };
-}
-
-/** What has changed since the evidence in the report was gathered. */
-async function lastWords(record: StoryRecord, { mine, terms }: Pick<Answer, 'mine' | 'terms'>): Promise<string[]> {
-  if (mine) {
-    const worktree = poolOf(record.repository).find(({ path }) => path === record.worktree);
-    const edits =
-      worktree && isIntact(worktree) ? await editsIn({ ...worktree, settings: terms?.gitSettings }, worktree) : [];
-    return edits.length > 0
-      ? [
-          `Your uncommitted edits: ${listed(
-            edits.map(({ path }) => path),
-            20,
-          )}`,
-        ]
-      : [];
-  }
-  const newer =
-    !terms && !record.home && record.mode === 'chat'
-      ? await (await import('./chat/at-gates.ts')).newerWorkNotice(record)
-      : [];
-  const ready = terms
-    ? undefined
-    : latest((await readLedger(record.repository, [record.story])).stories.get(record.story), 'ready');
-  if (!ready || ready.digest === record.storyDigest) return newer;
-  if (record.home) return ['The text that is Ready here is not the one that this work was judged by.'];
-  if (record.chain)
-    return [
-      ...newer,
-      `The story was made Ready again, and this is for its earlier text. To plan for the new: handrail retry ${record.story}`,
-    ];
-  return [
-    ...newer,
-    `The story was made Ready again, and this work was judged by its earlier text. To judge it by the new: handrail retry ${record.story} ${record.mode === 'chat' ? '&& handrail story advance' : '--mine'}`,
-  ];
 }
 
 export function overtaken({ story }: { story: string }): HandrailError {

@@ -47,7 +47,7 @@ export async function doctorRows(checks = false): Promise<Row[]> {
       const repository = await findRepository();
       const branches = await listBranches(repository);
       config = loadConfig(repository, branches).config;
-      const loading = loadProject(repository, branches);
+      const loading = loadProject(repository, { branches });
       if (config.publish === 'github')
         github = await row('github', async () => describeGitHub((await loading).github as GitHubTerms));
       if (github?.ok === false) return CONFIG_PATH;

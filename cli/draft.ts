@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { requireAgent } from '../activities/agents/find.ts';
 import { type AsideResult, draftFiles } from '../activities/draft/folder.ts';
-import { listBranches } from '../activities/git/repository.ts';
 import { requireNotHalted } from '../activities/limits/halt.ts';
 import { loadProject, type Project } from '../activities/project/project.ts';
 import { readJson, remove } from '../activities/state/files.ts';
@@ -77,7 +76,7 @@ async function runDrafter(
   { route, project }: DraftOptions & { project?: Project },
 ) {
   requireNotHalted();
-  const loaded = project ?? (await loadProject(repository, await listBranches(repository)));
+  const loaded = project ?? (await loadProject(repository));
   const { config } = loaded;
   // Drafting reads this machine's files, whoever builds.
   const isChosen = route?.mode === 'local' && route.agent !== 'auto';

@@ -33,7 +33,7 @@ export async function freshTerms(
       asked?.agent ?? old.builder.name,
     );
   const [branches, ledger] = await Promise.all([listBranches(repository), readLedger(repository, [record.story])]);
-  const project = await loadProject(repository, branches, record);
+  const project = await loadProject(repository, { branches, underWay: record });
   const { config } = project;
   const story = latest(ledger.stories.get(record.story), 'ready')?.story ?? old.story;
   const current = routeOf(record);

@@ -132,3 +132,6 @@ export function commitMessage(record: StoryRecord): string {
 export function towardCommit({ hooks }: Terms): 'hooks' | 'commit' {
   return hooks.preCommit || hooks.commitMsg ? 'hooks' : 'commit';
 }
+
+/** For `git log`: the commits with which stories shipped. */
+export const SHIPPED_COMMITS = '--grep=^Story: ';

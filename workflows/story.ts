@@ -11,8 +11,12 @@ const GATES = new Map<unknown, StepActivity>([
 ]);
 
 /**
- * Builds a story until it ships or is cancelled. Each step reports which is due next: a setback opens a
- * follow-up round while the cap allows, and leads to the stuck gate after that.
+ * Builds a story until it ships or is cancelled. Each step reports which is due next, by the rules in model/rules.ts.
+ *
+ *   open ─▶ [plan ▶ gate] ─▶ build ─▶ commit ─▶ check ─▶ [vet ▶ gate] ─▶ publish ─▶ ci ─▶ review ─▶ gate ─▶ ship
+ *     ▲                                           │                                  │       │
+ *     └───────────────────────────────────────────┴──── follow-up, up to the cap ────┴───────┘
+ *                                                       then the stuck gate
  */
 export function story(ref: StoryRef): Promise<string> {
   const steps = new Stepper(ref, START);
@@ -47,11 +51,15 @@ export function story(ref: StoryRef): Promise<string> {
       hooks: 'hooks',
       commit: 'commit',
       check: 'check',
+
+      // With --gated, a tech lead reads the change before the push gate.
       vet: 'vet',
       opinion: 'opinion',
+
       publish: 'publish',
       ci: 'ci',
       review: 'review',
+
       gate: () => steps.take(GATES.get(steps.at.gate) ?? 'openStuckGate'),
       decide: waitForPerson,
       ship: 'ship',

@@ -1,3 +1,4 @@
+import { SHIPPED_COMMITS } from '../../model/commit-rules.ts';
 import { digestOf } from '../../model/digest.ts';
 import { decisionFolders, isProposed, type RecordedDecision, titleOf } from '../../model/gated/decisions.ts';
 import { latest } from '../../model/ledger.ts';
@@ -155,7 +156,7 @@ async function news(
           '-z',
           '--no-merges',
           '--invert-grep',
-          '--grep=^Story: ',
+          SHIPPED_COMMITS,
           `${seen}..${baseCommit}`,
           ...args,
         ]).then(entries)

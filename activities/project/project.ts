@@ -2,7 +2,7 @@ import { type Config, passedVariables } from '../../model/config.ts';
 import { CONFIG_PATH } from '../../model/config-path.ts';
 import { HandrailError } from '../../model/errors.ts';
 import type { GitHubTerms, Repository, StoryRecord } from '../../model/record.ts';
-import { type Branches, chooseBase } from '../git/repository.ts';
+import { type Branches, chooseBase, listBranches } from '../git/repository.ts';
 import { loadConfig } from './config.ts';
 
 export interface Project {
@@ -15,9 +15,9 @@ export interface Project {
 /** The config and the base, which is fetched if it is on GitHub. A story that is `underWay` keeps its base and its way of publishing. */
 export async function loadProject(
   repository: Repository,
-  branches: Branches,
-  underWay?: StoryRecord,
+  { branches: listed, underWay }: { branches?: Branches; underWay?: StoryRecord } = {},
 ): Promise<Project> {
+  const branches = listed ?? (await listBranches(repository));
   const { config, at } = loadConfig(repository, branches);
   const name = underWay?.base ?? config.base;
   const remote = underWay ? underWay.github?.remote : config.publish === 'github' && config.github.remote;

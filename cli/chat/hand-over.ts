@@ -1,6 +1,5 @@
 import { activeIn, checkoutAround } from '../../activities/chat/checkout.ts';
 import { workIn } from '../../activities/chat/work.ts';
-import { listBranches } from '../../activities/git/repository.ts';
 import { loadProject } from '../../activities/project/project.ts';
 import { reread } from '../../activities/state/records.ts';
 import type { Route } from '../../model/cloud.ts';
@@ -29,7 +28,7 @@ export async function handOver(
       `${id} is being built in a chat, in ${chat?.checkout}.`,
       `To hand in that work: handrail story advance\nTo give it to a builder: handrail build ${id} --delegate ${config.agents.builder} --local`,
     );
-  const project = await loadProject(repository, await listBranches(repository), record);
+  const project = await loadProject(repository, { underWay: record });
   const plain = await (await termsOnRoute(repository, project, route))(story);
   const terms = record.chain ? await withGates(repository, project, plain) : plain;
   const checkout = checkoutAround(chat?.checkout ?? repository.root);

@@ -6,6 +6,7 @@ import { commitOf, memoryOf, type Work } from '../../activities/chat/work.ts';
 import { entries, git } from '../../activities/git/git.ts';
 import { readRecord } from '../../activities/state/records.ts';
 import type { Submission } from '../../model/chat/chat.ts';
+import { SHIPPED_COMMITS } from '../../model/commit-rules.ts';
 import { testOf } from '../../model/compiled-list.ts';
 import { redact } from '../../model/secrets.ts';
 import { clip, inert, listed } from '../../model/text.ts';
@@ -61,7 +62,7 @@ async function committedToBase({ root, record }: Active, { fork }: Work): Promis
     '--format=',
     '--name-only',
     '--invert-grep',
-    '--grep=^Story: ',
+    SHIPPED_COMMITS,
     `${record.baseCommit}..${fork}`,
   ];
   const paths = [...new Set(entries(await git({ path: root }, log)))];

@@ -3,6 +3,7 @@ import { type Work, workIn } from '../../activities/chat/work.ts';
 import { git } from '../../activities/git/git.ts';
 import { awaitsChat, latestSubmission, takesNewerWork } from '../../model/chat/chat.ts';
 import { feedbackOf, stageOf } from '../../model/chat/stage.ts';
+import { SHIPPED_COMMITS } from '../../model/commit-rules.ts';
 import { EXIT, HandrailError } from '../../model/errors.ts';
 import { refOf, type StoryRecord } from '../../model/record.ts';
 import { currentRound, isAtRest, openGate, statusOf } from '../../model/status.ts';
@@ -64,7 +65,7 @@ async function requireFit({ record, root }: Active, { paths, outside, leftOut, f
   if (paths.length > 0) return;
   const place = { path: root };
   const hasShipped = async () =>
-    (await git(place, ['log', '-1', '--format=%h', '--grep=^Story: ', `${baseCommit}..${fork}`])) !== '';
+    (await git(place, ['log', '-1', '--format=%h', SHIPPED_COMMITS, `${baseCommit}..${fork}`])) !== '';
   // Moving the base back must never undo a story that has shipped.
   const isOnBase =
     !github &&

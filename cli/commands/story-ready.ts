@@ -1,4 +1,4 @@
-import { findRepository, listBranches } from '../../activities/git/repository.ts';
+import { findRepository } from '../../activities/git/repository.ts';
 import { type Frozen, freezeStories } from '../../activities/project/freeze.ts';
 import { stillProposed } from '../../activities/project/proposals.ts';
 import { readRecord } from '../../activities/state/records.ts';
@@ -45,7 +45,7 @@ async function freezeIssues(repository: Repository, ids: string[], yes?: boolean
     import('../issue-story.ts'),
     import('../../activities/project/project.ts'),
   ]);
-  const project = await loadProject(repository, await listBranches(repository));
+  const project = await loadProject(repository);
   const frozen = [];
   for (const id of ids) frozen.push(await freezeIssue(repository, project, id, { yes }));
   return frozen;

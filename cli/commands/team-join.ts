@@ -53,7 +53,7 @@ export default async function teamJoin(flags: Flags): Promise<Result> {
   const members = await askWorker('joinTeam', { joining, isNew: flags.new === true }, say);
 
   if (readWorkerState()?.isEmbedded)
-    say('This home uses the embedded server, which no other machine can reach. For a cluster, see docs/cluster.md.');
+    say('This home uses the embedded server, which no other machine can reach. For a cluster, set TEMPORAL_ADDRESS.');
   if (takesStories && !joining.env.GITHUB_TOKEN && !joining.env.GH_TOKEN)
     say('GITHUB_TOKEN is not set, so this home can take stories only while gh is signed in.');
   const others = members.flatMap((member) => (member.name === name ? [] : member.name));

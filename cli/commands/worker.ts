@@ -1,5 +1,6 @@
 import { HandrailError } from '../../model/errors.ts';
 import type { Hint } from '../../model/github/webhook.ts';
+import { listeningAddress } from '../../model/listening-address.ts';
 import { oneLine } from '../../model/text.ts';
 import { becomeWorker } from '../../workers/lifecycle.ts';
 import { askWorker } from '../../workers/request-client.ts';
@@ -25,14 +26,13 @@ export default async function worker({ webhook }: { webhook?: string }): Promise
 const hint = (about: Hint) => askWorker('hint', about, say);
 
 function webhookOptions(address: string): WebhookOptions {
-  const [, host = '127.0.0.1', digits] = /^(?:\[?(.+?)\]?:)?(\d{1,5})$/.exec(address) ?? [];
-  const port = Number(digits);
-  if (!(port >= 1 && port <= 65_535)) {
+  const where = listeningAddress(address);
+  if (!where) {
     const message = `--webhook takes a port or HOST:PORT, and not "${oneLine(address, 60)}".`;
     throw new HandrailError('input', message, 'Run: handrail worker --webhook 8787');
   }
   const secret = process.env.HANDRAIL_WEBHOOK_SECRET;
-  if (secret) return { host, port, secret };
+  if (secret) return { ...where, secret };
   throw new HandrailError(
     'input',
     'HANDRAIL_WEBHOOK_SECRET is not set, so no webhook could be told from a forged one.',

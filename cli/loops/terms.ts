@@ -1,6 +1,5 @@
 import { requireAgent } from '../../activities/agents/find.ts';
 import { requireCommittedScript } from '../../activities/agents/scripts.ts';
-import { listBranches } from '../../activities/git/repository.ts';
 import { readConfigFile } from '../../activities/project/config.ts';
 import { loadProject } from '../../activities/project/project.ts';
 import { meansFrom } from '../../activities/project/terms.ts';
@@ -16,7 +15,7 @@ import type { LoopFile } from './files.ts';
 
 /** What loops run with: the config, the agent and the variables, as this person's command has them. */
 export async function loopTerms(repository: Repository, files: readonly LoopFile[]): Promise<LoopTerms> {
-  const project = await loadProject(repository, await listBranches(repository));
+  const project = await loadProject(repository);
   const { config, github, base } = project;
   const isNeeded = files.some(({ loop }) => loop.agent && isScheduled({ loop, terms: { github } }));
   const agent = await requireAgent(config, config.agents.builder, 'builder').catch((error: unknown) => {

@@ -1,4 +1,3 @@
-import { listBranches } from '../../activities/git/repository.ts';
 import { readLedger } from '../../activities/ledger/read.ts';
 import { verifyAnchors } from '../../activities/next/anchors.ts';
 import { keep, openChain, recall } from '../../activities/next/state.ts';
@@ -56,7 +55,7 @@ export async function dispatch(repository: Repository, { signal, text }: Candida
 
 /** A person may have taken long over the criteria. */
 async function requireUnmoved(repository: Repository, signal: Signal): Promise<void> {
-  const project = await loadProject(repository, await listBranches(repository));
+  const project = await loadProject(repository);
   const [verified] = await verifyAnchors(repository, project, [{ ...signal, from: undefined }]);
   const other = openChain(repository);
   const why = other ? `${other.story} has entered the gated chain` : verified?.stale;

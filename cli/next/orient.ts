@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { requireAgent } from '../../activities/agents/find.ts';
 import { requireCommittedScript } from '../../activities/agents/scripts.ts';
 import { type AsideResult, draftFiles } from '../../activities/draft/folder.ts';
-import { listBranches } from '../../activities/git/repository.ts';
 import { recordSpend } from '../../activities/ledger/spend.ts';
 import { requireNotHalted } from '../../activities/limits/halt.ts';
 import { verifyAnchors } from '../../activities/next/anchors.ts';
@@ -23,7 +22,7 @@ export type Survey = Awaited<ReturnType<typeof survey>>;
 
 /** The signals as they are now, with their anchors verified. */
 export async function survey(repository: Repository) {
-  const project = await loadProject(repository, await listBranches(repository));
+  const project = await loadProject(repository);
   const { decisions, problem } = await readDecisions({ gitDir: repository.gitDir }, project.baseCommit, project.config);
   const all = await verifyAnchors(repository, project, await gatherSignals(repository, project, decisions));
   const signals = all.filter(({ stale }) => !stale);

@@ -11,7 +11,8 @@ import { isPlaceHolder } from '../../model/team/away.ts';
 import type { Sent } from '../../model/team/requests.ts';
 import { ANY } from '../../model/team/team.ts';
 import { follow } from '../follow.ts';
-import { type BuildOptions, buildStories } from '../hand-off.ts';
+import type { BuildOptions } from '../hand-off/options.ts';
+import { buildStories } from '../hand-off.ts';
 import { freezeIssue } from '../issue-story.ts';
 import { say } from '../output.ts';
 import { sendStories } from './send.ts';
@@ -52,7 +53,7 @@ async function send(repository: Repository, ids: string[], on: string, options: 
   const plans = await Promise.all(ids.map((id) => planBuild(repository, id, ledger.stories.get(id) ?? [], branches)));
   const starts = plans.filter((plan) => plan.action === 'start');
   if (starts.length === 0) return [];
-  const project = await loadProject(repository, branches);
+  const project = await loadProject(repository, { branches });
   const stories: Sent[] = [];
   // One at a time, since an issue may raise a question.
   for (const { id, story, notices } of starts) {

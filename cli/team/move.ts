@@ -1,4 +1,3 @@
-import { listBranches } from '../../activities/git/repository.ts';
 import { loadProject } from '../../activities/project/project.ts';
 import { readAway } from '../../activities/team/away.ts';
 import { routeOf } from '../../model/cloud.ts';
@@ -41,7 +40,7 @@ export async function moveStory(
   const { story, former } = readAway(repository.key, record.story) as Away;
   const [shared, project, by] = await Promise.all([
     requireShared(repository),
-    listBranches(repository).then((branches) => loadProject(repository, branches)),
+    loadProject(repository),
     personsName(repository.root),
   ]);
   const notes = [...notesOf(record), ...(note?.trim() ? [redact(note.trim())] : [])];

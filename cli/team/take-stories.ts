@@ -1,6 +1,6 @@
 // A home's side of `build --on`.
 import { git } from '../../activities/git/git.ts';
-import { listBranches, tipOf } from '../../activities/git/repository.ts';
+import { tipOf } from '../../activities/git/repository.ts';
 import { requireIdentity } from '../../activities/git/requirements.ts';
 import { readLedger } from '../../activities/ledger/read.ts';
 import { appendToLedger } from '../../activities/ledger/write.ts';
@@ -33,7 +33,7 @@ export async function offerFor(
       `The config passes on ${missing}, which it did not join with.`,
       `Export it, and add: --env ${missing}`,
     );
-  const project = await loadProject(repository, await listBranches(repository));
+  const project = await loadProject(repository);
   const { builder, parallel } = project.config.agents;
   await Promise.all([
     termsOnRoute(repository, project, route ?? { agent: builder, mode: 'local' }),

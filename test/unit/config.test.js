@@ -38,6 +38,8 @@ test.each([
   ['[review]\nmax_cycles = -1', /:2:.*from 0 to 10/],
   ['[review]\nmax_cycles = inf', /:2:.*from 0 to 10/],
   ['[agents]\ntimeout = "5 fortnights"', /:2:.*with its unit/],
+  ['[agents]\ntimeout = "1h30x"', /:2:.*with its unit/],
+  ['[agents]\ntimeout = "1h30"', /:2:.*with its unit/],
   ['[agents]\nidle_timeout = "0s"', /:2:.*with its unit/],
   ['[worktree]\nenv = [\n"A",\n"B=1",\n]', /:2:.*without their values/],
   ['[worktree]\ncopy = ["../.ssh"]', /:2:.*inside the repository/],
@@ -100,4 +102,13 @@ test.each([
   const sources = new Sources({ paths: Object.keys(files), read: (path) => files[path] });
   const config = parse(configText({ base: 'main', builder: 'codex', ...discoverCommands(sources) }));
   expect([config.checks, config.worktree.setup]).toEqual([checks, setup]);
+});
+
+test.each([
+  ['90s', 90],
+  ['1.5 hours', 5400],
+  ['1h30m', 5400],
+  ['1 hour 2 minutes 3 seconds', 3723],
+])('the time "%s" is %i seconds', (time, seconds) => {
+  expect(parse(`[agents]\ntimeout = "${time}"`).agents.timeout).toBe(seconds * 1000);
 });
