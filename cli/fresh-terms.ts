@@ -5,13 +5,13 @@ import { loadProject } from '../activities/project/project.ts';
 import { withCrew } from '../activities/project/terms.ts';
 import { readTerms } from '../activities/state/records.ts';
 import { type Route, routeOf } from '../model/cloud.ts';
-import { CONFIG_PATH } from '../model/config-path.ts';
 import { digestOf } from '../model/digest.ts';
 import { latest } from '../model/ledger.ts';
 import { refOf, type StoryRecord, type Terms } from '../model/record.ts';
 import { requireLocal } from './delegation.ts';
 import { withGates } from './gates/terms.ts';
 import { say } from './output.ts';
+import { sayWhatIsRenewed } from './renewal-notices.ts';
 import { termsOnRoute } from './story-terms.ts';
 
 /** Work that a person sends back goes on with the config, variables and frozen text of now, since they may be the fix. */
@@ -46,9 +46,7 @@ export async function freshTerms(
     epic: old.epic,
   };
 
-  if (digestOf(config) !== digestOf(old.config)) say(`${CONFIG_PATH} has changed. The story goes on with the new one.`);
-  if (digestOf(story) !== record.storyDigest)
-    say(`${record.story} was made Ready again. It goes on with the new text.`);
+  sayWhatIsRenewed(record, story, digestOf(config) !== digestOf(old.config));
   for (const notice of await editNotice(repository, record.story, { digest: digestOf(story) })) say(notice);
   return isGated ? withGates(repository, project, terms) : terms;
 }

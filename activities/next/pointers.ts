@@ -15,13 +15,14 @@ import { recall } from './state.ts';
 const MAX_FILE_BYTES = 256 * 1024;
 const MOST_POINTERS = 30;
 
-/** The pointers that people and agents left, less those whose story is under way or has shipped. */
-export function pointerSignals(repository: Repository): Signal[] {
+/** The pointers that people and agents left, less those whose story is under way, has shipped or is on offer itself. */
+export function pointerSignals(repository: Repository, offered: readonly Signal[]): Signal[] {
   const dispatched = recall(repository, 'dispatched') ?? {};
   const isDone = ({ text = '' }: Signal) => {
     const story = dispatched[sha256(text)];
     const record = story ? readRecord(repository.key, story) : undefined;
-    return record !== undefined && record.ending?.kind !== 'cancelled';
+    if (!record) return false;
+    return record.ending?.kind !== 'cancelled' || offered.some((signal) => signal.story === story);
   };
   const pointers = pointersIn(readInput(repository.root, QUESTIONS_PATH, MAX_FILE_BYTES) ?? '');
   const signals = new Map(

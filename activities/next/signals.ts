@@ -28,10 +28,11 @@ export async function gatherSignals(
   decisions: readonly RecordedDecision[],
 ): Promise<Signal[]> {
   const records = listRecords(repository.key);
+  const begun = begunWork(records);
   const kinds = await Promise.all([
     redBase(repository, project, records),
-    begunWork(records),
-    pointerSignals(repository),
+    begun,
+    pointerSignals(repository, begun),
     readyStories(repository),
     proposals(repository),
     news(repository, project, decisions),

@@ -3,8 +3,6 @@
 import { readLedger } from '../../activities/ledger/read.ts';
 import { readConfigFile } from '../../activities/project/config.ts';
 import { readAway, writeAway } from '../../activities/team/away.ts';
-import { CONFIG_PATH } from '../../model/config-path.ts';
-import { digestOf } from '../../model/digest.ts';
 import { HandrailError } from '../../model/errors.ts';
 import type { Hold } from '../../model/hold.ts';
 import { latest } from '../../model/ledger.ts';
@@ -12,8 +10,8 @@ import type { AwayRecord } from '../../model/record.ts';
 import { redact } from '../../model/secrets.ts';
 import type { Input } from '../../model/team/requests.ts';
 import type { Choice } from '../decision.ts';
-import { say } from '../output.ts';
 import { personsName } from '../people.ts';
+import { sayWhatIsRenewed } from '../renewal-notices.ts';
 import { about, askHome } from './ask.ts';
 
 /** The config and the text as they are now, if this checkout sent the story. No other's may replace them. */
@@ -27,10 +25,7 @@ async function renewal({ repository, story }: AwayRecord) {
 /** Says, before a person is asked, what sending the story back would change. */
 export async function announceRenewal(record: AwayRecord): Promise<void> {
   const fresh = await renewal(record);
-  if (!fresh) return;
-  if (fresh.config !== fresh.away.config) say(`${CONFIG_PATH} has changed. The story goes on with the new one.`);
-  if (digestOf(fresh.story) !== record.storyDigest)
-    say(`${record.story} was made Ready again. It goes on with the new text.`);
+  if (fresh) sayWhatIsRenewed(record, fresh.story, fresh.config !== fresh.away.config);
 }
 
 async function answer(

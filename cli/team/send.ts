@@ -104,10 +104,11 @@ async function inBatches(repository: Repository, stories: Sent[]) {
   const all = stories.flatMap(idsOf);
   const ledger = (await readLedger(repository, all)).stories;
   const waves = inWaves(new Map(stories.map(({ story }) => [story.id, story.dependsOn ?? []])), all);
-  const order = 'problem' in waves ? [] : waves.value.flat();
+  const places = new Map(('problem' in waves ? [] : waves.value.flat()).map((id, place) => [id, place]));
+  const placeOf = ({ story }: Sent) => places.get(story.id) ?? 0;
   const batches: Pick<Input<'build'>, 'stories' | 'ledger'>[] = [];
   let bytes = Infinity;
-  for (const sent of stories.toSorted((a, b) => order.indexOf(a.story.id) - order.indexOf(b.story.id))) {
+  for (const sent of stories.toSorted((a, b) => placeOf(a) - placeOf(b))) {
     const entries = idsOf(sent).map((id): [string, LedgerEntry[]] => [id, ledger.get(id) ?? []]);
     const size = JSON.stringify([sent, entries]).length;
     if (bytes + size > MOST_BYTES_AT_ONCE) {

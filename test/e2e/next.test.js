@@ -302,3 +302,16 @@ describe('staleness', () => {
     expect([(await person.exited).exitCode, project.rankings()]).toEqual([0, 2]);
   });
 });
+
+test('a pointer whose story was cancelled with work done is offered once, as that work', async () => {
+  const project = await withRanker(await createProject(machine));
+  project.write(pointers('RESUME: Answer it'));
+  const person = project.attend();
+  await person.picks(WHICH, 'Answer it');
+  await person.answers('Build it to these criteria?', 'y');
+  await approves(person, 'answer', 'plan', 'Build it to this plan?');
+  await person.sees('answer waits at the push gate.');
+  person.kill();
+  await project.run(['cancel', 'answer']);
+  expect(await offered(project)).toEqual(['half-done:answer']);
+});
