@@ -1,5 +1,6 @@
+import type { Located } from './markdown.ts';
 import { sourceOf } from './story.ts';
-import type { Located, StoryFile } from './story-markdown.ts';
+import type { StoryFile } from './story-markdown.ts';
 import { oneLine } from './text.ts';
 
 export interface Readiness {
