@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import which from 'which';
 import type { Config } from '../../model/config.ts';
@@ -10,6 +10,7 @@ import type { Repository } from '../../model/record.ts';
 import type { Sandbox } from '../../model/sandbox.ts';
 import { oneLine } from '../../model/text.ts';
 import { capture } from '../runner/capture.ts';
+import { namesIn } from '../state/files.ts';
 import { ISOLATION } from './bubblewrap.ts';
 
 const OPT_OUT = `To run agents and their code uncontained, as you, set mode = "off" under [sandbox] in ${CONFIG_PATH}`;
@@ -53,5 +54,17 @@ export async function findSandbox({ root }: Repository, { sandbox }: Config): Pr
       // It is a file or a socket, or cannot be made. A run that needs it says so.
     }
   }
-  return { program, writable, hidden: [...credentialPaths(process.env), ...sandbox.hidden.map(resolved)] };
+  return {
+    program,
+    writable,
+    hidden: [...credentialPaths(process.env), ...variableFiles(root), ...sandbox.hidden.map(resolved)],
+  };
+}
+
+/** A run has its own worktree's, and what `[worktree] copy` gives it. A folder of that name is Python's. */
+function variableFiles(root: string): string[] {
+  return namesIn(root)
+    .filter((name) => /^\.env(?:rc|\..+)?$/.test(name))
+    .map((name) => join(root, name))
+    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
 }
