@@ -11,7 +11,9 @@ import { pagingTrouble } from '../activities/pages/outbox.ts';
 import { loadConfig } from '../activities/project/config.ts';
 import { loadProject } from '../activities/project/project.ts';
 import { sandboxProgram } from '../activities/sandbox/find.ts';
+import { diskTrouble } from '../activities/state/disk.ts';
 import { home } from '../activities/state/home.ts';
+import { abandonedRepositories } from '../activities/story/abandoned.ts';
 import { SPEC_PATH } from '../model/agentenv/paths.ts';
 import type { Config } from '../model/config.ts';
 import { CONFIG_PATH } from '../model/config-path.ts';
@@ -22,6 +24,7 @@ import { listed } from '../model/text.ts';
 import { readServerState, runningEngine, startsAtLogin, usesCluster } from '../workers/engine-state.ts';
 import { askWorker } from '../workers/request-client.ts';
 import { findTemporal, TEMPORAL_VERSION } from '../workers/temporal-program.ts';
+import { describeAbandoned, GC_OR_FIND } from './abandoned.ts';
 import { agentRows } from './agent-rows.ts';
 
 const OLDEST_GIT = '2.38';
@@ -99,7 +102,17 @@ function describeGitHub({ owner, repo, login, requiredChecks }: GitHubTerms): st
 
 function troubleRows(): Row[] {
   const paging = pagingTrouble();
+  const disk = diskTrouble(home) ?? diskTrouble(process.cwd());
+  const gone = abandonedRepositories().filter(({ stories, loops }) => stories.length + loops.length > 0);
   return [
+    ...(disk ? [{ name: 'disk', ok: false, needed: true, detail: disk.message, fix: disk.remedy }] : []),
+    ...gone.map((each) => ({
+      name: 'gone',
+      ok: false,
+      needed: false,
+      detail: describeAbandoned(each),
+      fix: GC_OR_FIND,
+    })),
     ...(haltedSince()
       ? [{ name: 'halt', ok: false, needed: true, detail: `halted since ${haltedSince()}`, fix: 'handrail resume' }]
       : []),

@@ -1,3 +1,5 @@
+import { diskTrouble } from '../activities/state/disk.ts';
+import { home } from '../activities/state/home.ts';
 import { readRecord, recordsFolder } from '../activities/state/records.ts';
 import { watchUntil } from '../activities/state/watch.ts';
 import { EXIT, HandrailError } from '../model/errors.ts';
@@ -63,9 +65,19 @@ async function followHere(
     records = records.map((record) => (hasChanged(record) && readRecord(repository, record.story)) || record);
     onChange(records);
     if (records.every(until)) return records;
-    if (!changed) await keepEngineUp();
+    if (changed) return undefined;
+    requireNews(records);
+    await keepEngineUp();
     return undefined;
   });
+}
+
+/** On a disk that takes no more, the records cannot say why nothing happens. */
+function requireNews(records: StoryRecord[]): void {
+  const trouble = diskTrouble(home);
+  if (!trouble) return;
+  const next = `The work is kept, and then goes on by itself. To see it, run: handrail status ${records.length === 1 ? records[0]?.story : ''}`;
+  throw new HandrailError('blocked', trouble.message, `${trouble.remedy}\n${next}`.trimEnd());
 }
 
 export async function keepEngineUp(): Promise<void> {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { CommanderError } from 'commander';
-import { EXIT, errorCode, HandrailError, messageOf } from '../model/errors.ts';
+import { EXIT, errorCode } from '../model/errors.ts';
 import type { Output } from '../model/loops/run.ts';
 import { redact } from '../model/secrets.ts';
 import { type Result, say } from './output.ts';
@@ -24,21 +24,10 @@ function print(result: Result, isError = false): void {
   if (output) for (const part of [output, '\n']) process.stdout.write(part);
 }
 
-function asKnownError(error: unknown): HandrailError | undefined {
-  if (error instanceof HandrailError) return error;
-  if (!['EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'EDQUOT', 'ENOTDIR', 'EEXIST'].includes(errorCode(error) ?? ''))
-    return undefined;
-  return new HandrailError(
-    'input',
-    `A file cannot be used: ${messageOf(error)}`,
-    'Free space or fix that path. HANDRAIL_HOME moves the state folder.',
-  );
-}
-
-function fail(error: unknown): void {
+async function fail(error: unknown): Promise<void> {
   // Commander has printed help or the version.
   if (error instanceof CommanderError) return;
-  const known = asKnownError(error);
+  const known = (await import('./known-error.ts')).asKnownError(error);
   const message = known?.message ?? `Handrail has a bug: ${error instanceof Error ? error.stack : error}`;
   const next = known?.next ?? 'Please report it, with this text.';
   say(`${message}\n${next}`.trimEnd());

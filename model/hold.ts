@@ -12,6 +12,8 @@ export interface Hold {
     | 'terminated'
     | 'dependency'
     | 'chat'
+    /** A disk is full or read-only, or the repository is not where it was. */
+    | 'storage'
     /** Only in a teammate's view of the story. */
     | 'home-gone';
   reason: string;
@@ -49,9 +51,9 @@ export function holdAfter({ hold, afterwards }: Held, earlier: Hold | undefined,
 
 export const toSecond = (time: string) => time.replace(/\.\d+Z$/, 'Z');
 
-/** A halt, a budget, a dependency or a chat is looked at afresh each time that the step is tried. The others hold until they end. */
+/** A halt, a budget, a dependency, a chat or storage is looked at afresh each time that the step is tried. The others hold until they end. */
 export function stillHolds({ kind, until }: Hold, now: number): boolean {
-  if (kind === 'halt' || kind === 'budget' || kind === 'dependency' || kind === 'chat') return false;
+  if (['halt', 'budget', 'dependency', 'chat', 'storage'].includes(kind)) return false;
   return until === undefined || Date.parse(until) > now;
 }
 
@@ -73,6 +75,6 @@ export function commandToLift({ kind }: Pick<Hold, 'kind'>, story: string): stri
   if (kind === 'halt') return 'handrail resume';
   if (kind === 'dependency') return 'handrail inbox';
   if (kind === 'chat') return 'handrail story advance';
-  // Nothing ends a rate limit early, so there is only following the story.
-  return `handrail ${kind === 'terminated' || kind === 'rate-limit' ? 'build' : 'retry'} ${story}`;
+  // Nothing ends a rate limit or makes room early, so there is only following the story.
+  return `handrail ${['terminated', 'rate-limit', 'storage'].includes(kind) ? 'build' : 'retry'} ${story}`;
 }

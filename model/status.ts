@@ -57,6 +57,8 @@ export function latestCommit(record: StoryRecord): Commit | undefined {
   return record.rounds.findLast((round) => round.commit)?.commit;
 }
 
+export const lastSeenBase = (record: StoryRecord) => latestCommit(record)?.fork ?? record.baseCommit;
+
 export function openGate(record: StoryRecord): Gate | undefined {
   const gate = record.gates.at(-1);
   return gate && !gate.decided && !gate.overtaken && !record.stopping && !record.ending ? gate : undefined;

@@ -3,7 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { terminate } from '../activities/runner/identity.ts';
 import { logTail } from '../activities/runner/run-folder.ts';
+import { diskTrouble, requireRoom } from '../activities/state/disk.ts';
 import { remove } from '../activities/state/files.ts';
+import { home } from '../activities/state/home.ts';
 import { withLock } from '../activities/state/lock.ts';
 import { watchUntil } from '../activities/state/watch.ts';
 import { thisBuild } from '../model/build-info.ts';
@@ -41,6 +43,7 @@ export async function startEngine(say: Say, isUnwanted = () => false): Promise<E
     if (isUnwanted())
       throw new HandrailError('blocked', 'The engine was stopped. Nothing is lost.', 'To go on, run: handrail up');
     requireSettings();
+    requireRoom(home);
     const running = ifRunning(readWorkerState());
     say(running && isOutdated(running) ? replacing(running) : 'Starting the engine…');
     const hadServer = usesCluster() || ifRunning(readServerState());
@@ -85,12 +88,14 @@ export function becomeWorker(say: Say): Promise<Engine> {
 
 /** Stops the worker and the embedded server. Live runs go on, and are picked up at the next start. */
 export function stopEngine(): Promise<boolean> {
-  return withLock('engine', async () => {
+  const stop = async () => {
     const parts = [ifRunning(readWorkerState()), ifRunning(readServerState())].filter((part) => part !== undefined);
     remove(engineFiles.worker);
     for (const part of parts) await terminate(part.process, STOP_GRACE_MS);
     return parts.length > 0;
-  });
+  };
+  // The lock is a file. Where none can be written, no engine can start either.
+  return diskTrouble(home) ? stop() : withLock('engine', stop);
 }
 
 function replacing({ build, isForeground }: WorkerState): string {

@@ -2,6 +2,7 @@ import { admitFiring } from '../activities/loops/admit.ts';
 import { pollEvents } from '../activities/loops/poll.ts';
 import {
   createRun,
+  isDormant,
   listAllApplied,
   listApplied,
   listRuns,
@@ -11,6 +12,7 @@ import {
   writeApplied,
 } from '../activities/loops/state.ts';
 import { inTurn } from '../activities/runner/turns.ts';
+import { notePlace } from '../activities/state/places.ts';
 import { isScheduled } from '../model/loops/names.ts';
 import type { Applied, LoopRef } from '../model/loops/run.ts';
 import type { LoopSchedules } from './loop-schedules.ts';
@@ -27,7 +29,7 @@ export function keepLoops(schedules: LoopSchedules) {
     inTurn(`schedule ${repository} ${loop}`, {}, work);
 
   async function isActive(applied: Applied | undefined): Promise<boolean> {
-    if (!applied || !isScheduled(applied) || applied.isPaused) return false;
+    if (!applied || !isScheduled(applied) || applied.isPaused || isDormant(applied)) return false;
     const held = await schedules.describe(refOfLoop(applied));
     // It was paused in Temporal's own tools, and that too is not made up for.
     if (held?.isPaused) writeApplied({ ...applied, since: Date.now() });
@@ -89,6 +91,7 @@ export function keepLoops(schedules: LoopSchedules) {
         if (!applied) removeApplied(ref);
         watch(ref);
       };
+      if (loops[0]) notePlace(loops[0].repository);
       const names = new Set([...listApplied(repository), ...loops].map(({ loop }) => loop.name));
       await Promise.all(
         [...names].map((loop) =>

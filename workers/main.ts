@@ -1,4 +1,5 @@
 // The worker: one a state folder, for all of its repositories.
+
 import { randomBytes } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@temporalio/client';
@@ -28,6 +29,7 @@ import { log, startLog, withoutSecrets } from './log.ts';
 import { loopSchedules } from './loop-schedules.ts';
 import { keepLoops } from './loops.ts';
 import { metricsAddress } from './metrics-address.ts';
+import { watchStorage } from './mishaps.ts';
 import { HEARTBEAT_INTERVAL } from './pace.ts';
 import { boundRawOutput } from './raw-output.ts';
 import { keepRelations } from './relations.ts';
@@ -112,6 +114,7 @@ async function main(): Promise<void> {
   loops.start();
   team.stayListed();
   void resumeWrapUps();
+  void watchStorage(workflows);
   for (const story of records.flatMap((record) => (record.github && LiveStory.find(refOf(record))) || []))
     changes.emit('saved', story);
 

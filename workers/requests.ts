@@ -31,6 +31,7 @@ import type { Secret } from '../model/secrets.ts';
 import { openGate } from '../model/status.ts';
 import type { GitHubWatcher } from './github-watcher.ts';
 import type { Loops } from './loops.ts';
+import { forgetRepository } from './mishaps.ts';
 import { workflowTaskTimeout } from './pace.ts';
 import { withinReach } from './reach.ts';
 import { type StoryWorkflows, unlessEnded } from './story-workflows.ts';
@@ -58,6 +59,8 @@ export function requestsFor(
     if (!isNew && !openGate(story.record)) await handle.signal('look').catch(unlessEnded);
   };
 
+  const reachServer = (next?: string) => withinReach(client.workflowService.getSystemInfo({}), next);
+
   const runAside = async (type: 'draft' | 'originate', ref: DraftRef, staticSummary: string) => {
     await client.workflow.execute(type, {
       taskQueue,
@@ -80,7 +83,7 @@ export function requestsFor(
         if (previous) await Promise.race([previous.catch(() => {}), sleep(CLOSING_MS)]);
         await bringOn(ref);
       };
-      const rejoin = (ref: StoryRef) => lift(ref, ['terminated']).then(() => bringOn(ref));
+      const rejoin = (ref: StoryRef) => lift(ref, ['terminated', 'storage']).then(() => bringOn(ref));
       await Promise.all([...handOffs.map(begin), ...attach.map(rejoin)]);
     },
 
@@ -134,7 +137,7 @@ export function requestsFor(
     async goOn({ ref, answer }: { ref: StoryRef; answer: Answer }) {
       await lift(
         ref,
-        ['budget', 'usage-limit', 'outage', 'rate-limit', 'unreachable', 'terminated', 'dependency', 'chat'],
+        ['budget', 'usage-limit', 'outage', 'rate-limit', 'unreachable', 'terminated', 'dependency', 'chat', 'storage'],
         answer,
       );
       await bringOn(ref);
@@ -154,7 +157,9 @@ export function requestsFor(
       if (!story) return;
       if (token) story.setTerms(withToken(story.terms, token));
       await requireMergeSettled(story);
-      await workflows.cancel(story);
+      const cancelling = workflows.cancel(story);
+      const next = `The cancellation is recorded, and takes effect when the server is back. To see it end, run: handrail cancel ${ref.story}`;
+      await Promise.race([cancelling, reachServer(next).then(() => cancelling)]);
     },
 
     /** Reads a repository's pull requests now, and does what is left to do there, with the token of the person who asks. */
@@ -173,7 +178,7 @@ export function requestsFor(
     removeMember: team.remove,
     askHome: team.ask,
     dropTaken: ({ repository }: { repository: string }) => dropTaken(workflows, repository),
-    reachServer: (_: null) => withinReach(client.workflowService.getSystemInfo({})).then(() => null),
+    reachServer: (_: null) => reachServer().then(() => null),
 
     applyLoops: loops.apply,
     describeLoops: loops.describe,
@@ -198,6 +203,7 @@ export function requestsFor(
 
     cancelVerification,
     collect,
+    forgetRepository: (key: string) => forgetRepository(workflows, loops, key),
     tryChecks,
   };
 }

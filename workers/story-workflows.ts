@@ -1,5 +1,6 @@
 import { type Client, type WorkflowHandle, WorkflowNotFoundError } from '@temporalio/client';
 import { inTurn } from '../activities/runner/turns.ts';
+import { stopStory } from '../activities/story/close.ts';
 import { pause } from '../activities/story/holds.ts';
 import type { LiveStory } from '../activities/story/live-story.ts';
 import { type StoryRecord, workflowIdOf } from '../model/record.ts';
@@ -60,6 +61,8 @@ export function storyWorkflows(client: Client, taskQueue: string) {
       if (record.ending || openGate(record) || record.hold?.kind === 'terminated') return;
       if (state === 'terminated' && !record.stopping) await pause(story);
       else if (state !== 'running') await start(story);
+      // The server may have been away when it was cancelled.
+      else if (record.stopping) await handleOf(story).cancel().catch(unlessEnded);
     });
   }
 
@@ -74,7 +77,8 @@ export function storyWorkflows(client: Client, taskQueue: string) {
     },
 
     async cancel(story: LiveStory): Promise<void> {
-      story.stop();
+      // An agent must not spend on while the server or the disk is in trouble.
+      if (!story.record.stopping) stopStory(story).catch(console.error);
       await (await ensure(story)).handle.cancel().catch(unlessEnded);
     },
 

@@ -9,6 +9,7 @@ import { release } from '../git/pool.ts';
 import { heartbeating } from '../heartbeat.ts';
 import type { Job } from '../runner/job.ts';
 import { inLane, type LiveStory } from '../story/live-story.ts';
+import { withStorageBlamed } from '../story/mishap.ts';
 import { explain, logged, storyFor } from '../story/step.ts';
 import { jobFor } from './slices.ts';
 
@@ -64,8 +65,9 @@ async function attempt(
     const result = await work({ story, forge, crew: story.terms.crew as Crew, item, job, id });
     item.steps++;
     return story.tell(`${isSlice(item) ? `${item.plan.name}: ` : ''}${result}`);
-  } catch (error) {
+  } catch (thrown) {
     if (story.signal.aborted) return 'Stopped.';
+    const error = withStorageBlamed(story, thrown);
     if (!(error instanceof Held)) {
       item.stuck = { cause: 'error', summary: explain(story, error) };
       return item.stuck.summary;

@@ -57,7 +57,7 @@ async function commitInTime(job: Job, place: GitPlace, args: string[], message: 
   const timeoutMs = job.terms.config.worktree.commit_timeout;
   const result = await tryGit(place, args, { input: message, timeoutMs });
   const timedOut = result.cutShort === 'timeout';
-  if (timedOut || /failed to sign|failed to write commit object/.test(result.stderr)) {
+  if (timedOut || isSigningFailure(result.stderr)) {
     throw new HandrailError(
       'blocked',
       timedOut
@@ -67,6 +67,10 @@ async function commitInTime(job: Job, place: GitPlace, args: string[], message: 
     );
   }
   return result;
+}
+
+function isSigningFailure(said: string): boolean {
+  return /failed to sign|failed to write commit object/.test(said) && !/No space left|quota exceeded/.test(said);
 }
 
 /** Tools such as `cargo new` start a repository. Git would commit only its id, so its .git is set aside. */

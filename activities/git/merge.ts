@@ -2,8 +2,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { HandrailError } from '../../model/errors.ts';
 import { inert, listed } from '../../model/text.ts';
+import { freeBytes } from '../state/disk.ts';
 import { entries, GitError, type GitPlace, git, tryGit } from './git.ts';
 import { checkoutOf, tipOf } from './repository.ts';
+
+/** With more free than this, a change is not measured. */
+const PLENTY_BYTES = 2 ** 31;
 
 /** Merges two commits in memory. */
 export async function mergedTree(
@@ -46,6 +50,7 @@ export async function mergeIntoWorktree(place: GitPlace & { gitDir: string }, ba
 export async function advanceBase(place: GitPlace, base: string, from: string, to: string): Promise<void> {
   const checkout = await checkoutOf(place, base);
   if ((await tipOf(place, base)) !== from) return;
+  if (checkout) await requireRoomFor(place, checkout, from, to);
   const args = checkout
     ? [
         'merge',
@@ -67,5 +72,20 @@ export async function advanceBase(place: GitPlace, base: string, from: string, t
     'blocked',
     `It would overwrite uncommitted work in ${checkout}: ${listed(inTheWay)}.`,
     'Commit, stash or move those files, then ship again.',
+  );
+}
+
+/** Git would stop halfway, and leave cut-off files in the user's checkout. */
+async function requireRoomFor(place: GitPlace, checkout: string, from: string, to: string): Promise<void> {
+  if (freeBytes(checkout) > PLENTY_BYTES) return;
+  const changes = await git(place, ['diff-tree', '-r', '--no-renames', '--diff-filter=d', from, to]);
+  const input = changes.replace(/^(?:\S+ ){3}(\w+).*/gm, '$1');
+  const sizes = await git(place, ['cat-file', '--batch-check=%(objectsize)'], { input });
+  const bytes = sizes.split('\n').reduce((total, size) => total + (Number(size) || 0), 0);
+  if (bytes < freeBytes(checkout)) return;
+  throw new HandrailError(
+    'blocked',
+    `The disk that holds ${checkout} has no room for the change, which takes ${Math.ceil(bytes / 1e6)} MB.`,
+    'Free some space there, then ship again.',
   );
 }

@@ -1,13 +1,25 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import type { Repository } from '../../model/record.ts';
+import { isWithin } from '../../model/sandbox.ts';
 import type { Job } from '../runner/job.ts';
 import { inTurn } from '../runner/turns.ts';
-import { jsonFilesIn, makeFolder, readJson, remove, writeJson, writeJsonAside } from '../state/files.ts';
+import { realPath } from '../sandbox/paths.ts';
+import {
+  ifPresent,
+  jsonFilesIn,
+  makeFolder,
+  namesIn,
+  readJson,
+  remove,
+  writeJson,
+  writeJsonAside,
+} from '../state/files.ts';
 import { inRepositoryState } from '../state/records.ts';
 import { holdsWork } from './edits.ts';
 import { type GitPlace, git, tryGit } from './git.ts';
+import { requireStorage } from './storage.ts';
 
 /** The agent works in one of a story's worktrees. Checks and reviewers use the clean one. */
 export type Use = 'agent' | 'clean';
@@ -40,7 +52,7 @@ const GIT_TIMEOUT_MS = 30 * 60_000;
 
 const pools = new Map<string, Worktree[]>();
 
-export function poolOf({ key }: Repository): Worktree[] {
+export function poolOf({ key, gitDir }: Repository): Worktree[] {
   const folder = inRepositoryState(key, 'worktrees');
   const pool =
     pools.get(key) ??
@@ -52,7 +64,15 @@ export function poolOf({ key }: Repository): Worktree[] {
           each.state === 'held' && each.job.startsWith('trial/') ? { ...each, state: 'retired' } : each,
       );
   pools.set(key, pool);
+  // Their git directories move with the repository.
+  for (const each of pool)
+    if (!isWithin(each.gitDir, gitDir) && existsSync(gitDir))
+      each.gitDir = join(gitDir, 'worktrees', basename(each.gitDir));
   return pool;
+}
+
+export function forgetPool({ key }: Repository): void {
+  pools.delete(key);
 }
 
 export function saveWorktree(worktree: Worktree): void {
@@ -102,6 +122,7 @@ export async function lease(job: Job, use: Use, commit: string): Promise<Worktre
   const worktree = heldBy(job, use) ?? free.find(isOwn) ?? free.find((each) => each.use === use) ?? free[0];
   if (!worktree) return (await create(job, use, commit)) ?? lease(job, use, commit);
   if (!isIntact(worktree)) {
+    requireStorage(job.repository);
     await discard(job.repository, worktree);
     return lease(job, use, commit);
   }
@@ -146,16 +167,43 @@ async function create(job: Job, use: Use, commit: string): Promise<Worktree | un
   const folder = inRepositoryState(repository.key, 'worktrees');
   const path = join(folder, `handrail-${randomBytes(4).toString('hex')}`);
   makeFolder(folder);
-  // Two at once can fail, each reading the other's half-written files. The slow part, the checkout, comes after.
-  const isMade = await inTurn(`worktrees ${repository.key}`, {}, async () => {
-    if (poolOf(repository).some(({ state }) => state === 'free')) return false;
-    await git(repositoryPlace(job), ['worktree', 'add', '--quiet', '--no-checkout', '--detach', path, commit]);
-    return true;
-  });
-  if (!isMade) return undefined;
-  const gitDir = resolve(path, readFileSync(join(path, '.git'), 'utf8').replace(/^gitdir: |\n$/g, ''));
+  const gitDir = await inTurn(`worktrees ${repository.key}`, {}, async () =>
+    poolOf(repository).some(({ state }) => state === 'free') ? undefined : add(job, path, commit),
+  );
+  if (!gitDir) return undefined;
   const worktree: Worktree = { path, gitDir, job: job.name, use, state: 'held', readyFor: null, made: [], copied: [] };
   poolOf(repository).push(worktree);
   await saveWorktreeAside(worktree);
   return worktree;
+}
+
+/** Makes a git directory for the files at `path`, which have lost theirs. */
+export function register(job: Job, path: string, commit: string): Promise<string> {
+  return inTurn(`worktrees ${job.repository.key}`, {}, async () => {
+    // Git adds a worktree only in an empty folder.
+    const empty = `${path}-${randomBytes(2).toString('hex')}`;
+    const gitDir = await add(job, empty, commit);
+    writeFileSync(join(gitDir, 'gitdir'), `${join(realPath(path), '.git')}\n`);
+    remove(empty);
+    return gitDir;
+  });
+}
+
+/** Two at once can fail, each reading the other's half-written files. The slow part, the checkout, comes after. */
+async function add(job: Job, path: string, commit: string): Promise<string> {
+  await git(repositoryPlace(job), ['worktree', 'add', '--quiet', '--no-checkout', '--detach', path, commit]);
+  return resolve(path, readFileSync(join(path, '.git'), 'utf8').replace(/^gitdir: |\n$/g, ''));
+}
+
+/** Has git forget the worktrees that were deleted, which would keep their branches checked out. The user's own are left. */
+export function pruneDeleted({ key, gitDir }: Repository): Promise<void> {
+  const folder = realPath(inRepositoryState(key, 'worktrees'));
+  return inTurn(`worktrees ${key}`, {}, async () => {
+    for (const name of namesIn(join(gitDir, 'worktrees'))) {
+      const entry = join(gitDir, 'worktrees', name);
+      const gitFile = ifPresent(() => readFileSync(join(entry, 'gitdir'), 'utf8'));
+      const path = gitFile && resolve(entry, gitFile.trim(), '..');
+      if (path && isWithin(path, folder) && !existsSync(path)) remove(entry);
+    }
+  });
 }

@@ -1,12 +1,10 @@
 import { realpathSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
 import { CONFIG_PATH } from '../../model/config-path.ts';
-import { sha256 } from '../../model/digest.ts';
 import { HandrailError } from '../../model/errors.ts';
 import type { Repository } from '../../model/record.ts';
-import { listed } from '../../model/text.ts';
-import { homeId } from '../state/home.ts';
+import { listed, shellWord, shortCommit } from '../../model/text.ts';
 import { askGit, GitError, type GitPlace, git, objectNamed, tryGit } from './git.ts';
+import { identified } from './identity.ts';
 
 export interface Branches {
   /** Each local branch's commit. */
@@ -27,9 +25,7 @@ export async function findRepository(folder = process.cwd()): Promise<Repository
   }
   if (result.exitCode !== 0) throw new GitError(args, result);
   const [root = '', common = ''] = result.stdout.toString().split('\n');
-  const gitDir = realpathSync(common);
-  const name = basename(basename(gitDir) === '.git' ? dirname(gitDir) : gitDir).replace(/[^\w-]+/g, '-');
-  return { key: `${name.slice(0, 40)}-${sha256(homeId() + gitDir).slice(0, 8)}`, root, gitDir };
+  return identified({ root, gitDir: realpathSync(common) });
 }
 
 export async function listBranches({ gitDir }: Repository): Promise<Branches> {
@@ -65,6 +61,15 @@ export function chooseBase(
       ? `${configured.at()}: base is "${base}", and there is no such local branch.`
       : 'There is no default branch.',
     `Set base in ${CONFIG_PATH} to one of: ${listed([...tips.keys()])}`,
+  );
+}
+
+/** `lastSeen` is a commit that the branch had. */
+export function baseIsGone(base: string, lastSeen: string): HandrailError {
+  return new HandrailError(
+    'blocked',
+    `The base branch, ${base}, no longer exists.`,
+    `To bring it back as the story last saw it, run: git branch ${shellWord(base)} ${shortCommit(lastSeen)}`,
   );
 }
 

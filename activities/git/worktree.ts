@@ -7,7 +7,18 @@ import { remove, unlockFolders } from '../state/files.ts';
 import { copyIgnoredFiles } from './copy.ts';
 import { editsIn, nestedRepositories } from './edits.ts';
 import { entries, git } from './git.ts';
-import { lease, placeOf, repositoryPlace, saveWorktreeAside, scratchOf, type Worktree } from './pool.ts';
+import { followBranch, mend } from './mend.ts';
+import {
+  heldBy,
+  isIntact,
+  lease,
+  placeOf,
+  pruneDeleted,
+  repositoryPlace,
+  saveWorktreeAside,
+  scratchOf,
+  type Worktree,
+} from './pool.ts';
 import { checkoutOf, isAncestor, tipOf } from './repository.ts';
 import { pointGitFile } from './scratch-repository.ts';
 
@@ -16,7 +27,8 @@ const WHOLE = ['core.sparseCheckout=false', 'core.ignoreStat=false'];
 
 /** The worktree in which the job's agent works, on `branch`. Once it is made, nothing here touches its files. */
 export async function agentWorktree(job: Job, branch: string, start: string): Promise<Worktree> {
-  const worktree = await lease(job, 'agent', start);
+  const held = await heldWorktree(job, branch, start);
+  const worktree = held ?? (await lease(job, 'agent', start));
   if (worktree.readyFor === branch) return worktree;
   try {
     await reset(job, worktree, ['--no-track', '-b', branch, start], branch);
@@ -24,6 +36,7 @@ export async function agentWorktree(job: Job, branch: string, start: string): Pr
   } catch (error) {
     if (!/branch named .* already exists/i.test(String(error))) throw error;
   }
+  await pruneDeleted(job.repository);
   const tip = await tipOf(repositoryPlace(job), branch);
   const elsewhere = tip && (await checkoutOf(repositoryPlace(job), branch));
   if (elsewhere && elsewhere !== realpathSync(worktree.path)) {
@@ -37,6 +50,14 @@ export async function agentWorktree(job: Job, branch: string, start: string): Pr
   return worktree;
 }
 
+/** The worktree that the job has on `branch`, unless its files are gone. */
+export async function heldWorktree(job: Job, branch: string, start: string): Promise<Worktree | undefined> {
+  const worktree = heldBy(job, 'agent');
+  if (worktree?.readyFor !== branch) return undefined;
+  await mend(job, worktree, branch, start);
+  return isIntact(worktree) ? worktree : undefined;
+}
+
 /** Takes the branch out of a worktree whose work is in git, so that the user can check it out. */
 export async function detach(job: Job, worktree: Worktree): Promise<void> {
   const place = placeOf(job, worktree);
@@ -47,11 +68,16 @@ export async function detach(job: Job, worktree: Worktree): Promise<void> {
 /** An agent or a person may have switched branches in the worktree. Whichever has the newer work counts. */
 export async function returnToBranch(job: Job, worktree: Worktree, branch: string): Promise<void> {
   const ref = `refs/heads/${branch}`;
-  if (readFileSync(join(worktree.gitDir, 'HEAD'), 'utf8') === `ref: ${ref}\n`) return;
+  if (readFileSync(join(worktree.gitDir, 'HEAD'), 'utf8') === `ref: ${ref}\n`)
+    return followBranch(job, worktree, branch);
   const place = placeOf(job, worktree);
   if (!(await tipOf(place, branch))) await git(place, ['branch', branch, 'HEAD']);
   const hasNothingNew = (await isAncestor(place, 'HEAD', ref)) && (await editsIn(place, worktree)).length === 0;
-  await git(place, hasNothingNew ? ['checkout', '--quiet', branch, '--'] : ['symbolic-ref', 'HEAD', ref]);
+  // With a message it is logged, which is how `followBranch` knows this from a move made elsewhere.
+  await git(
+    place,
+    hasNothingNew ? ['checkout', '--quiet', branch, '--'] : ['symbolic-ref', '-m', 'return', 'HEAD', ref],
+  );
 }
 
 /**

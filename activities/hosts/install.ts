@@ -1,10 +1,11 @@
-import { basename, dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { passedVariables } from '../../model/config.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { withBlock, withoutBlock } from '../../model/hosts/block.ts';
 import { SIGNATURE } from '../../model/hosts/host-file.ts';
 import { filesOf, hostSetups } from '../../model/hosts/hosts.ts';
 import { CHAT_HOSTS, type ChatHost } from '../../model/hosts/paths.ts';
+import { mainRootOf } from '../../model/place.ts';
 import type { Repository } from '../../model/record.ts';
 import { isWithin } from '../../model/sandbox.ts';
 import type { Checkout } from '../chat/checkout.ts';
@@ -35,8 +36,6 @@ const HOSTS_FILES = [
   '.mcp.json',
   '*.md',
 ];
-
-export const mainRootOf = ({ root, gitDir }: Repository) => (basename(gitDir) === '.git' ? dirname(gitDir) : root);
 
 async function setupsFor(repository: Repository, checkout: Checkout) {
   const tracked = new Set(entries(await git({ path: checkout.root }, ['ls-files', '-z', '--', ...HOSTS_FILES])));

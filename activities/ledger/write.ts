@@ -5,6 +5,7 @@ import type { Repository } from '../../model/record.ts';
 import { listed } from '../../model/text.ts';
 import { GitError, git } from '../git/git.ts';
 import { inTurn } from '../runner/turns.ts';
+import { diskTrouble } from '../state/disk.ts';
 import { readLedger } from './read.ts';
 
 const BURST_MS = 30;
@@ -47,7 +48,7 @@ export function mergeIntoLedger(repository: Repository, theirs: string, addition
 
 function write(repository: Repository, additions: Additions, merging?: string): Promise<string[]> {
   // Git refuses the write if another process has moved the ledger since it was read.
-  const shouldRetry = ({ error }: { error: Error }) => error instanceof GitError;
+  const shouldRetry = ({ error }: { error: Error }) => error instanceof GitError && !diskTrouble(repository.gitDir);
   const patience = { retries: 12, minTimeout: 10, maxTimeout: 300, randomize: true, shouldRetry };
   return pRetry(() => writeOnce(repository, additions, merging), patience);
 }

@@ -1,6 +1,6 @@
 import { timeServed } from '../../model/loops/cron.ts';
 import type { LoopRef } from '../../model/loops/run.ts';
-import { createRun, listRuns, readApplied, readRun } from './state.ts';
+import { createRun, isDormant, listRuns, readApplied, readRun } from './state.ts';
 
 /** How far a cluster's clock may be ahead of this machine's. */
 const SKEW_MS = 60_000;
@@ -9,7 +9,7 @@ const SKEW_MS = 60_000;
 export async function admitFiring(ref: LoopRef, firedAt: number): Promise<string | null> {
   const applied = readApplied(ref);
   const { cron, tz = '', enabled } = applied?.loop ?? {};
-  if (!applied || !cron || !enabled || applied.isPaused) return null;
+  if (!applied || !cron || !enabled || applied.isPaused || isDormant(applied)) return null;
   // The times that come while one is under way make one run, after it.
   const unfinished = listRuns(ref).find(({ trigger, due }) => trigger === 'schedule' && due);
   if (unfinished) return unfinished.key;

@@ -10,6 +10,7 @@ import { redact } from '../../model/secrets.ts';
 import { oneLine } from '../../model/text.ts';
 import { LOOPS_CLAIM, rivalFor } from '../git/claims.ts';
 import { remoteOf } from '../git/remote.ts';
+import { requireStorage } from '../git/storage.ts';
 import { budgetFor } from '../limits/budget.ts';
 import { requireNotHalted } from '../limits/halt.ts';
 import { type Job, runFolder } from '../runner/job.ts';
@@ -103,6 +104,7 @@ async function guard({ applied, run }: Turn): Promise<Result | undefined> {
   const { loop, terms, repository } = applied;
   if (!isWanted(applied, run)) return skipped('It was paused or disabled before its turn came.');
   requireLeaveToRun(terms);
+  requireStorage(repository);
   if (!terms.github)
     return needsGitHub(loop) ? skipped('It needs GitHub, and this repository does not publish there.') : undefined;
   // A laptop that has just woken may be offline, and a loop that needs no network should still run.

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
-import type { Applied, LoopRef, LoopRun } from '../../model/loops/run.ts';
+import { type Applied, FAILURES_TO_PAGE, failuresInARow, type LoopRef, type LoopRun } from '../../model/loops/run.ts';
+import { movedMeans, movedRepository } from '../../model/place.ts';
 import { inOrder } from '../../model/text.ts';
 import { createJson, namesIn, readJson, remove, writeJson } from '../state/files.ts';
 import { inHome } from '../state/home.ts';
+import { isMissing, movedTo } from '../state/places.ts';
 import { inRepositoryState, isId, segment } from '../state/records.ts';
 
 const RUNS_KEPT = 200;
@@ -15,7 +17,12 @@ export const runFolderOf = (ref: LoopRef, key: string) => join(folderOf(ref), 'r
 export const refOfLoop = ({ repository, loop }: Applied): LoopRef => ({ repository: repository.key, loop: loop.name });
 
 export function readApplied(ref: LoopRef): Applied | undefined {
-  return isId(ref?.repository) && isId(ref.loop) ? readJson(join(folderOf(ref), 'applied.json')) : undefined;
+  if (!isId(ref?.repository) || !isId(ref.loop)) return undefined;
+  const applied = readJson<Applied>(join(folderOf(ref), 'applied.json'));
+  const place = applied && movedTo(applied.repository);
+  if (!applied || !place) return applied;
+  const { repository, terms } = applied;
+  return { ...applied, repository: movedRepository(repository, place), terms: movedMeans(terms, repository, place) };
 }
 
 export function writeApplied(applied: Applied): void {
@@ -61,6 +68,11 @@ export function listRuns(ref: LoopRef): LoopRun[] {
   return namesIn(join(folderOf(ref), 'runs'))
     .flatMap((key) => readRun(ref, key) ?? [])
     .sort((a, b) => inOrder(a.startedAt, b.startedAt));
+}
+
+/** Its repository is gone and a person has been told, so no more runs are made until that is found. */
+export function isDormant(applied: Applied): boolean {
+  return isMissing(applied.repository) && failuresInARow(listRuns(refOfLoop(applied))) >= FAILURES_TO_PAGE;
 }
 
 export function pruneRuns(ref: LoopRef, runs: readonly LoopRun[]): void {

@@ -39,7 +39,7 @@ export function queuePages({ terms, root, occasion, content, folder }: Paging): 
     const id = digestOf([...occasion, index]).slice(0, 32);
     const env = pager.kind === 'webhook' ? {} : { ...terms.env, ...terms.gitEnv };
     queuePage(
-      { page: { id, repository: basename(root), ...content }, pager, cwd: root, env },
+      { page: { id, repository: basename(root), ...content }, pager, cwd: existsSync(root) ? root : '/', env },
       id,
       join(folder, 'pages'),
     );

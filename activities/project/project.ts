@@ -2,7 +2,8 @@ import { type Config, passedVariables } from '../../model/config.ts';
 import { CONFIG_PATH } from '../../model/config-path.ts';
 import { HandrailError } from '../../model/errors.ts';
 import type { GitHubTerms, Repository, StoryRecord } from '../../model/record.ts';
-import { type Branches, chooseBase, listBranches } from '../git/repository.ts';
+import { lastSeenBase } from '../../model/status.ts';
+import { type Branches, baseIsGone, chooseBase, listBranches } from '../git/repository.ts';
 import { loadConfig } from './config.ts';
 
 export interface Project {
@@ -21,6 +22,7 @@ export async function loadProject(
   const { config, at } = loadConfig(repository, branches);
   const name = underWay?.base ?? config.base;
   const remote = underWay ? underWay.github?.remote : config.publish === 'github' && config.github.remote;
+  if (!remote && underWay && !branches.tips.has(underWay.base)) throw baseIsGone(underWay.base, lastSeenBase(underWay));
   if (!remote)
     return { config, ...chooseBase(branches, name === undefined ? undefined : { name, at: () => at('base') }) };
 

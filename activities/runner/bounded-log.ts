@@ -1,5 +1,7 @@
-import { appendFileSync, closeSync, openSync } from 'node:fs';
+import { closeSync, openSync, writeSync } from 'node:fs';
 import { redact, type Secret } from '../../model/secrets.ts';
+import { ifPossible } from '../state/cache.ts';
+import { untilWritten } from '../state/disk.ts';
 
 const HEAD_BYTES = 32 * 1024 * 1024;
 const TAIL_BYTES = 1024 * 1024;
@@ -23,6 +25,8 @@ export class BoundedLog {
   #tail: Buffer[] = [];
   #tailBytes = 0;
   #dropped = 0;
+  /** What a full disk has refused so far. An agent's reply and cost are in it. */
+  readonly #unwritten: Buffer[] = [];
 
   constructor(
     private readonly path: string,
@@ -46,12 +50,13 @@ export class BoundedLog {
     }
   }
 
-  close(): void {
+  async close(): Promise<void> {
     const tail = Buffer.concat(this.#tail).toString('latin1');
     // The words on either side of the gap go too, since each may be half of a secret.
     const aroundGap = () =>
       `${this.#held.slice(0, this.#held.lastIndexOf(' ') + 1)}\n[Handrail left out ${this.#dropped} bytes here]\n${tail.replace(/^\S{0,400}/, '')}`;
     this.#append(this.#redacted(this.#dropped > 0 ? aroundGap() : this.#held + tail));
+    await untilWritten(() => this.#flush());
     if (this.#file !== undefined) closeSync(this.#file);
   }
 
@@ -74,7 +79,16 @@ export class BoundedLog {
 
   #append(text: string): void {
     if (text === '') return;
-    this.#file ??= openSync(this.path, 'a', 0o600);
-    appendFileSync(this.#file, text, 'latin1');
+    this.#unwritten.push(Buffer.from(text, 'latin1'));
+    ifPossible(() => this.#flush());
+  }
+
+  #flush(): void {
+    for (let next = this.#unwritten[0]; next; next = this.#unwritten[0]) {
+      this.#file ??= openSync(this.path, 'a', 0o600);
+      const written = writeSync(this.#file, next);
+      if (written < next.length) this.#unwritten[0] = next.subarray(written);
+      else this.#unwritten.shift();
+    }
   }
 }

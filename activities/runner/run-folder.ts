@@ -19,6 +19,8 @@ export interface RunSpec {
   signIns?: SignIn[];
   /** A folder for the run's temporary files, removed when it ends. */
   scratch?: string;
+  /** What it cannot work without. */
+  needs?: { worktree: string; gitDir: string };
 }
 
 export interface RunProcess {
@@ -26,7 +28,12 @@ export interface RunProcess {
   run: ProcessIdentity;
 }
 
-export type RunExit =
+export type RunExit = RunEnd & {
+  /** What went wrong around the run, so that its end says nothing of the work. */
+  mishap?: string;
+};
+
+type RunEnd =
   | { end: 'exit'; code: number }
   | { end: 'signal'; signal: string }
   | { end: 'timeout' | 'idle'; afterMs: number }

@@ -1,6 +1,7 @@
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import pidtree from 'pidtree';
+import { Held } from '../../model/hold.ts';
 import { makeFolder, namesIn, readJson } from '../state/files.ts';
 import { watchUntil } from '../state/watch.ts';
 import { identify, isAlive, terminate } from './identity.ts';
@@ -30,7 +31,11 @@ export async function run(folder: string, { signal, prepare, observe }: Options)
       await startRun(await prepare());
     }
     const exit = await endOf(folder, signal, observe?.());
-    if (exit !== 'lost') return exit;
+    if (exit !== 'lost' && !exit.mishap) return exit;
+    if (exit !== 'lost') {
+      leaveToStartAgain(folder);
+      throw new Held({ kind: 'storage', reason: exit.mishap as string }, 'run again');
+    }
     await stopRun(folder);
     setAside(folder);
   }
@@ -68,12 +73,9 @@ export function unfinishedRuns(runsFolder: string): string[] {
 /** Ends the live runs, leaves each to start again, and says whether an agent's was among them. */
 export async function abandonRuns(runsFolder: string): Promise<boolean> {
   const abandon = async (folder: string) => {
-    const isAgent = existsSync(runFiles(folder).prompt);
     await stopRun(folder);
     await endOf(folder);
-    // An agent's next run has a new name, so that this one's log and cost are kept.
-    if (!isAgent) setAside(folder);
-    return isAgent;
+    return leaveToStartAgain(folder);
   };
   return (await Promise.all(unfinishedRuns(runsFolder).map(abandon))).includes(true);
 }
@@ -85,6 +87,13 @@ export async function stopRun(folder: string): Promise<void> {
   const descendants = (await pidtree(root.pid).catch(() => [])).map(identify);
   await terminate(root, STOP_GRACE_MS);
   await Promise.all(descendants.map((each) => terminate(each, STOP_GRACE_MS)));
+}
+
+/** Says whether it was an agent's, whose next run has a new name, so that this one's log and cost are kept. */
+function leaveToStartAgain(folder: string): boolean {
+  const isAgent = existsSync(runFiles(folder).prompt);
+  if (!isAgent) setAside(folder);
+  return isAgent;
 }
 
 function setAside(folder: string): void {

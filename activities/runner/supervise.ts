@@ -2,15 +2,19 @@ import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../model/errors.ts';
+import { untilWritten } from '../state/disk.ts';
 import { createJson, remove, writeJson, writeJsonAside } from '../state/files.ts';
 import { BoundedLog } from './bounded-log.ts';
 import { identify, signalGroup } from './identity.ts';
+import { hasLostWorktree, mishapOf } from './mishap.ts';
 import { takePipe } from './pipes.ts';
 import { type RunExit, type RunProcess, type RunSpec, runFiles } from './run-folder.ts';
 import { mirrorSignIn } from './sign-in.ts';
 
 const TICK_MS = 100;
+const LOOK_MS = 1000;
 const GRACE_MS = 3000;
 const SHUTDOWN_MS = 500;
 
@@ -85,6 +89,7 @@ export function supervise(spec: RunSpec): void {
     silentMs += TICK_MS;
     if (ranMs > spec.timeoutMs) end({ end: 'timeout', afterMs: spec.timeoutMs });
     else if (silentMs > spec.idleTimeoutMs) end({ end: 'idle', afterMs: spec.idleTimeoutMs });
+    else if (ranMs % LOOK_MS === 0 && hasLostWorktree(spec)) end({ end: 'signal', signal: 'SIGTERM' });
     for (const mirror of mirrors) mirror();
   }, TICK_MS);
 
@@ -104,19 +109,20 @@ export function supervise(spec: RunSpec): void {
   const closed = [child, ...pipes.map(({ reader }) => reader)].map(
     (each) => new Promise((resolve) => each.once('close', resolve)),
   );
-  void Promise.all(closed).then(() => {
+  void Promise.all(closed).then(async () => {
     clearInterval(clock);
     clearTimeout(forcing);
     signalGroup(pid, 'SIGKILL');
+    const ended = exit as RunExit;
+    const mishap = mishapOf(spec, ended);
     try {
-      for (const log of logs) log.close();
+      for (const log of logs) await log.close();
       for (const mirror of mirrors) mirror(true);
       if (spec.scratch) remove(spec.scratch);
     } finally {
       // A machine that shuts down kills the keeper a moment after its runs. Such a run is lost, and has not failed.
-      const wasKilled = exit?.end === 'signal' || (exit?.end === 'exit' && [137, 143].includes(exit.code));
-      if (wasKilled) setTimeout(() => writeJson(files.exit, exit), SHUTDOWN_MS);
-      else void writeJsonAside(files.exit, exit);
+      if (ended.end === 'signal' || (ended.end === 'exit' && [137, 143].includes(ended.code))) await sleep(SHUTDOWN_MS);
+      await untilWritten(() => writeJsonAside(files.exit, { ...ended, mishap } satisfies RunExit));
     }
   });
 }

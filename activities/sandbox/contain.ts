@@ -28,12 +28,13 @@ export interface Access {
 /** The worker's own keys, which the command that began a story may not know of. */
 export const hiddenFromRuns = new Set<string>();
 
-type Launch = Pick<RunSpec, 'argv' | 'cwd' | 'env' | 'signIns' | 'scratch'>;
+type Launch = Pick<RunSpec, 'argv' | 'cwd' | 'env' | 'signIns' | 'scratch' | 'needs'>;
 
 /** How to start a program so that it can write only its worktree, and cannot see the user's credentials. */
 export function contain(job: Job, access: Access): Launch {
   const { sandbox } = job.terms;
-  if (!sandbox) return { argv: access.argv, cwd: access.worktree, env: access.env };
+  const needs = { worktree: access.worktree, gitDir: job.repository.gitDir };
+  if (!sandbox) return { argv: access.argv, cwd: access.worktree, env: access.env, needs };
   const isMac = process.platform === 'darwin';
   // Short, since a socket's path holds only 104 bytes.
   const scratch = isMac ? mkdtempSync('/private/tmp/handrail-') : join(access.folder, 'tmp');
@@ -53,7 +54,7 @@ export function contain(job: Job, access: Access): Launch {
     survey,
   );
   // It starts in the root folder, so that a relative entry in PATH cannot find an agent's program outside the sandbox.
-  const launch = { cwd: '/', env, scratch };
+  const launch = { cwd: '/', env, scratch, needs };
   if (isMac) {
     const inWorktree = ['/bin/sh', '-c', 'cd "$0" && exec "$@"', access.worktree];
     return { ...launch, argv: [sandbox.program, '-p', seatbeltProfile(policy), ...inWorktree, ...access.argv] };

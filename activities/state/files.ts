@@ -155,6 +155,11 @@ export function unlockFolders(path: string): void {
 function staged(path: string, content: string | Buffer, flush: boolean): string {
   const draft = `${path}.${process.pid}.tmp`;
   if (!existsSync(dirname(path))) makeFolder(dirname(path));
-  writeFileSync(draft, content, { mode: 0o600, flush });
+  try {
+    writeFileSync(draft, content, { mode: 0o600, flush });
+  } catch (error) {
+    if (existsSync(draft)) unlinkSync(draft);
+    throw error;
+  }
   return draft;
 }

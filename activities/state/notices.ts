@@ -2,6 +2,7 @@
 
 import { join } from 'node:path';
 import { inOrder } from '../../model/text.ts';
+import { ifPossible } from './cache.ts';
 import { jsonFilesIn, readJson, remove, writeJson } from './files.ts';
 import { inRepositoryState, segment } from './records.ts';
 
@@ -26,7 +27,7 @@ export function removeNotice(repository: string, id: string): void {
 export function listNotices(repository: string): Notice[] {
   const all = jsonFilesIn(inRepositoryState(repository, 'inbox')).flatMap((path) => readJson<Notice>(path) ?? []);
   const isOld = ({ kind, at }: Notice) => kind === 'report' && Date.now() - Date.parse(at) > REPORTS_KEPT_MS;
-  for (const { id } of all.filter(isOld)) removeNotice(repository, id);
+  for (const { id } of all.filter(isOld)) ifPossible(() => removeNotice(repository, id));
   return all.filter((notice) => !isOld(notice)).sort((a, b) => inOrder(a.at, b.at));
 }
 

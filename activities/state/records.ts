@@ -1,8 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { movedRecord, type Place } from '../../model/place.ts';
 import type { Answer, Decision, StoryRecord, StoryRef, Terms } from '../../model/record.ts';
 import { jsonFilesIn, makeFolder, namesIn, readJson, remove, writeJson } from './files.ts';
 import { inHome } from './home.ts';
+import { readPlace } from './places.ts';
 
 /** Ids reach the worker through Temporal's open port, so none may climb out of the state folder. */
 export function isId(name: unknown): boolean {
@@ -23,8 +25,18 @@ export function recordsFolder(repository: string): string {
   return inRepositoryState(repository, 'stories');
 }
 
-export function readRecord(repository: string, story: string): StoryRecord | undefined {
+/** As it was written, which may be before its repository moved. */
+export function readStoredRecord(repository: string, story: string): StoryRecord | undefined {
   return readJson(join(recordsFolder(repository), `${segment(story)}.json`));
+}
+
+export function readRecord(repository: string, story: string): StoryRecord | undefined {
+  const record = readStoredRecord(repository, story);
+  return record && at(readPlace(repository), record);
+}
+
+function at(place: Place | undefined, record: StoryRecord): StoryRecord {
+  return place && place.gitDir !== record.repository.gitDir ? { ...record, ...movedRecord(record, place) } : record;
 }
 
 export const reread = (record: StoryRecord) => readRecord(record.repository.key, record.story) ?? record;
@@ -38,7 +50,9 @@ export function writeRecord(record: StoryRecord): void {
 }
 
 export function listRecords(repository: string): StoryRecord[] {
-  return jsonFilesIn(recordsFolder(repository)).flatMap((path) => readJson<StoryRecord>(path) ?? []);
+  const records = jsonFilesIn(recordsFolder(repository)).flatMap((path) => readJson<StoryRecord>(path) ?? []);
+  const place = readPlace(repository);
+  return records.map((record) => at(place, record));
 }
 
 const marksFolder = (repository: string) => inRepositoryState(repository, 'under-way');

@@ -2,6 +2,7 @@ import type { HandOff } from '../../model/hand-off.ts';
 import { refOf, workflowIdOf } from '../../model/record.ts';
 import { inTurn } from '../runner/turns.ts';
 import { writeJsonAside } from '../state/files.ts';
+import { notePlace } from '../state/places.ts';
 import { markUnderWay, readRecord, recordPath, termsPath } from '../state/records.ts';
 import { LiveStory, writeLedger } from './live-story.ts';
 
@@ -11,6 +12,7 @@ export function admit({ record, terms }: HandOff): Promise<{ followsAnother: boo
   return inTurn(`admit ${workflowIdOf(ref)}`, {}, async () => {
     const current = readRecord(ref.repository, ref.story);
     if (current && (!current.ending || current.handOff >= ref.handOff)) return { followsAnother: false };
+    notePlace(record.repository);
     markUnderWay(ref, true);
     await writeJsonAside(termsPath(ref), terms);
     await writeJsonAside(recordPath(record), record);

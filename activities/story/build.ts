@@ -24,6 +24,10 @@ export const build = (ref: StoryRef) =>
       round.built = { claim, denials: [], subject: terms.hooks.commitMsg && commitSubjectIn(claim ?? '') };
       return { next: towardCommit(terms), result: 'The chat has handed in its work. Nothing is checked yet.' };
     }
+    const lastWorktree = record.worktree;
+    // One that was made again, in place of a deleted one, has not been set up.
+    if (terms.config.worktree.setup && (await worktreeOf(story)).path !== lastWorktree)
+      return { next: 'set-up', result: 'Its worktree was made again.' };
     const feedback = [whatWasLearnt(record), round.feedback, round.merged].filter(Boolean).join('\n\n');
     const briefing = (delivery?: string[]) => brief(terms, story.notes, feedback, delivery);
     const { failure, reply, denials } = terms.builder.cloud

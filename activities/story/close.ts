@@ -3,7 +3,7 @@ import type { StoryRef } from '../../model/record.ts';
 import { latestCommit } from '../../model/status.ts';
 import { leaveSlices } from '../forge/slices.ts';
 import { git } from '../git/git.ts';
-import { heldBy, isIntact, release, repositoryPlace } from '../git/pool.ts';
+import { pruneDeleted, release, repositoryPlace } from '../git/pool.ts';
 import { tipOf } from '../git/repository.ts';
 import { detach } from '../git/worktree.ts';
 import { heartbeating } from '../heartbeat.ts';
@@ -16,6 +16,7 @@ import { exclusively, type LiveStory, writeLedger } from './live-story.ts';
 import { commitUnfinished } from './safe-commit.ts';
 import { shipperOf } from './ship.ts';
 import { logged, storyFor, takeStep } from './step.ts';
+import { worktreeIfAny } from './worktree.ts';
 
 async function stopRuns(story: LiveStory): Promise<void> {
   // First, since a cloud's program may be the only way to its task.
@@ -23,15 +24,17 @@ async function stopRuns(story: LiveStory): Promise<void> {
   await Promise.all(unfinishedRuns(runFolder(story.folder)).map(stop));
 }
 
-/** Ends the story's live runs, and lets no other start. */
+/** Ends the story's live runs, and lets no other start. It needs no server. */
+export async function stopStory(story: LiveStory): Promise<void> {
+  story.stop();
+  await stopCommands(story.folder);
+  await exclusively(story.ref, () => stopRuns(story));
+}
+
 export async function stopRun(ref: StoryRef): Promise<string> {
   const story = storyFor(ref);
   if (!story) return 'This hand-off has ended.';
-  await logged(story, 'stop', async () => {
-    story.stop();
-    await stopCommands(story.folder);
-    await heartbeating(exclusively(ref, () => stopRuns(story)));
-  });
+  await logged(story, 'stop', () => heartbeating(stopStory(story)));
   return 'No run is live.';
 }
 
@@ -54,12 +57,14 @@ export const close = (ref: StoryRef) =>
 /** Says whether all the work is on the branch. */
 async function leaveWorktree(story: LiveStory, shipped: boolean): Promise<boolean> {
   const { branch } = story.record;
-  const worktree = heldBy(story, 'agent');
+  const worktree = await worktreeIfAny(story);
   let isAllKept = true;
-  if (worktree?.readyFor === branch && isIntact(worktree)) {
+  if (worktree) {
     // After a plain ship, an edit of the last moments stays in the worktree, which is then neither lent nor removed.
     if (story.record.stopping) isAllKept = await commitUnfinished(story, worktree, branch);
     await detach(story, worktree);
+  } else {
+    await pruneDeleted(story.repository);
   }
   const head = latestCommit(story.record)?.head;
   const place = repositoryPlace(story);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { baseRefOf, type Repository } from '../../model/record.ts';
 import { holdsWork } from '../git/edits.ts';
 import { git } from '../git/git.ts';
-import { discard, isIdle, isIntact, poolOf } from '../git/pool.ts';
+import { discard, isIdle, isIntact, poolOf, pruneDeleted } from '../git/pool.ts';
 import { checkoutOf, isAncestor, listBranches } from '../git/repository.ts';
 import { readLedger } from '../ledger/read.ts';
 import { namesIn, remove } from '../state/files.ts';
@@ -25,6 +25,7 @@ export async function collect(repository: Repository): Promise<Collected> {
   const records = listRecords(repository.key);
   await Promise.all(records.filter((record) => record.ending).map(writeLedger));
 
+  await pruneDeleted(repository);
   for (const worktree of poolOf(repository).filter(isIdle)) {
     const { job } = worktree;
     const hasWork = isIntact(worktree) && (await holdsWork(worktree));

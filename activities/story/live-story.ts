@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Held, Hold } from '../../model/hold.ts';
 import { entriesOf } from '../../model/ledger.ts';
 import { notesOf } from '../../model/notes.ts';
+import { movedMeans, movedRecord } from '../../model/place.ts';
 import type { Move, RunEntry, Stage, StoryRecord, StoryRef, Terms } from '../../model/record.ts';
 import { refOf, storyWorkflowOf, workflowIdOf } from '../../model/record.ts';
 import { runsBuilder } from '../../model/rules.ts';
@@ -12,13 +13,16 @@ import { isAttended } from '../heartbeat.ts';
 import { appendToLedger } from '../ledger/write.ts';
 import type { Job } from '../runner/job.ts';
 import { expectTurn, inTurn } from '../runner/turns.ts';
+import { ifPossible } from '../state/cache.ts';
+import { untilWritten } from '../state/disk.ts';
 import { remove, writeJsonAside } from '../state/files.ts';
+import { movedTo } from '../state/places.ts';
 import {
   boardPath,
   handOffFolder,
   markUnderWay,
   privateFolder,
-  readRecord,
+  readStoredRecord,
   readTerms,
   recordPath,
   writeRecord,
@@ -52,11 +56,12 @@ export class LiveStory implements Job<Terms> {
     const id = workflowIdOf(ref);
     let story = stories.get(id);
     if (!story) {
-      const record = readRecord(ref.repository, ref.story);
+      const record = readStoredRecord(ref.repository, ref.story);
       if (!record || record.ending) return undefined;
       story = new LiveStory(record);
       stories.set(id, story);
     }
+    story.followMove();
     return story.ref.handOff === ref.handOff ? story : undefined;
   }
 
@@ -105,6 +110,15 @@ export class LiveStory implements Job<Terms> {
     this.#terms = terms;
   }
 
+  /** Takes up the repository's new place, once a command has been run there. */
+  followMove(): void {
+    const place = movedTo(this.repository);
+    if (!place) return;
+    this.setTerms(movedMeans(this.terms, this.repository, place));
+    Object.assign(this.record, movedRecord(this.record, place));
+    this.#saveSoon();
+  }
+
   moveTo(move: Move, result: string): Promise<void> {
     const { record } = this;
     if (!record.stopping) {
@@ -117,7 +131,8 @@ export class LiveStory implements Job<Terms> {
 
   stop(): void {
     Object.assign(this.record, { stopping: true, due: 'close', hold: undefined, awaiting: undefined });
-    this.save();
+    // A disk that is full keeps no run alive. The record is written once there is room.
+    ifPossible(() => this.save());
     this.#stop.abort();
   }
 
@@ -195,15 +210,20 @@ export class LiveStory implements Job<Terms> {
 
   save(): void {
     if (!this.#beginSaving()) return;
-    writeRecord(this.record);
+    try {
+      writeRecord(this.record);
+    } catch (error) {
+      this.#saveSoon();
+      throw error;
+    }
     this.#announce();
   }
 
-  /** As `save`, without keeping other stories waiting for the disk. */
+  /** As `save`, without keeping other stories waiting for the disk. If that is full, it waits for room. */
   async saveAside(): Promise<void> {
     if (!this.#beginSaving()) return;
     const { ending } = this.record;
-    await writeJsonAside(recordPath(this.record), this.record);
+    await untilWritten(() => this.#isCurrent && writeJsonAside(recordPath(this.record), this.record));
     if (this.#isCurrent && ending === this.record.ending) this.#announce();
   }
 

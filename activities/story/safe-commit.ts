@@ -1,9 +1,9 @@
 import { commitSubject } from '../../model/commit-rules.ts';
 import { baseRefOf } from '../../model/record.ts';
-import { latestCommit } from '../../model/status.ts';
+import { lastSeenBase, latestCommit } from '../../model/status.ts';
 import { commitAll } from '../git/commit.ts';
 import { describeBranch, describeLoneCommit } from '../git/diff.ts';
-import { git } from '../git/git.ts';
+import { git, objectNamed } from '../git/git.ts';
 import { placeOf, repositoryPlace, type Worktree } from '../git/pool.ts';
 import { isAncestor } from '../git/repository.ts';
 import { submoduleEdits } from '../git/submodules.ts';
@@ -15,13 +15,13 @@ export async function commitWithoutSecrets(
   story: LiveStory,
   worktree: Worktree,
   message: string,
-  { branch = story.record.branch, unsigned = false } = {},
+  { branch = story.record.branch, unsigned = false, base = baseRefOf(story.record) } = {},
 ) {
   const { record, terms } = story;
   const place = repositoryPlace(story);
   const published = record.github?.pushed;
   await commitAll(story, worktree, { branch, message, unsigned });
-  const [tip, base] = [`refs/heads/${branch}`, baseRefOf(record)];
+  const tip = `refs/heads/${branch}`;
   const history = published || latestCommit(record) ? '' : await readHistory(place, tip, [base]);
   const lone = describeLoneCommit(history);
   const { commit, paths } = lone ?? (await describeBranch(place, tip, base));
@@ -42,7 +42,8 @@ export async function commitWithoutSecrets(
 /** Keeps work that is being given up, and says whether all of it is now on the branch. */
 export async function commitUnfinished(story: LiveStory, worktree: Worktree, branch: string): Promise<boolean> {
   const message = `${commitSubject(story.record)} (unfinished, not checked)`;
+  const base = (await objectNamed(repositoryPlace(story), baseRefOf(story.record))) ?? lastSeenBase(story.record);
   // Unsigned, so that a signer that does not answer cannot keep the work out of git.
-  const { leaks } = await commitWithoutSecrets(story, worktree, message, { branch, unsigned: true });
+  const { leaks } = await commitWithoutSecrets(story, worktree, message, { branch, unsigned: true, base });
   return leaks.length === 0 && (await submoduleEdits(story, worktree)).length === 0;
 }

@@ -7,7 +7,7 @@ import { git } from '../git/git.ts';
 import { giveWay } from '../git/give-way.ts';
 import { advanceBase } from '../git/merge.ts';
 import { repositoryPlace } from '../git/pool.ts';
-import { checkoutOf, isAncestor, tipOf } from '../git/repository.ts';
+import { baseIsGone, checkoutOf, isAncestor, tipOf } from '../git/repository.ts';
 import type { LiveStory } from './live-story.ts';
 import { MOST_ATTEMPTS, type Shipper, squashMessage, tryOnBase, unlessChanged } from './shipping.ts';
 import type { Outcome } from './step.ts';
@@ -36,8 +36,7 @@ async function squashOntoBase(story: LiveStory, commit: Commit): Promise<Outcome
   const { base } = record;
   const place = repositoryPlace(story);
   const tip = await tipOf(place, base);
-  if (!tip)
-    throw new HandrailError('blocked', `The base branch, ${base}, no longer exists.`, 'Restore it, then ship again.');
+  if (!tip) throw baseIsGone(base, commit.fork);
   const tried = await tryOnBase(story, commit, tip);
   if ('next' in tried) return tried;
   // Someone has merged this work by hand.

@@ -1,4 +1,5 @@
 // What shipping to a local branch and shipping through GitHub have in common.
+
 import { describeFailures, judgeChecks } from '../../model/check.ts';
 import { commitSubject, squashBody } from '../../model/commit-rules.ts';
 import { HandrailError } from '../../model/errors.ts';
@@ -8,10 +9,11 @@ import { runChecks } from '../checks/run-checks.ts';
 import { editsIn } from '../git/edits.ts';
 import { git } from '../git/git.ts';
 import { mergedTree } from '../git/merge.ts';
-import { heldBy, isIntact, placeOf, repositoryPlace } from '../git/pool.ts';
+import { placeOf, repositoryPlace } from '../git/pool.ts';
 import { isAncestor, tipOf } from '../git/repository.ts';
 import type { LiveStory } from './live-story.ts';
 import type { Outcome } from './step.ts';
+import { worktreeIfAny } from './worktree.ts';
 
 /** How often the base may move while the merged result is checked. */
 export const MOST_ATTEMPTS = 3;
@@ -36,8 +38,8 @@ export async function unlessChanged(story: LiveStory, { head }: Commit): Promise
 }
 
 export async function hasEdits(story: LiveStory): Promise<boolean> {
-  const worktree = heldBy(story, 'agent');
-  return worktree !== undefined && isIntact(worktree) && (await editsIn(placeOf(story, worktree), worktree)).length > 0;
+  const worktree = await worktreeIfAny(story);
+  return worktree !== undefined && (await editsIn(placeOf(story, worktree), worktree)).length > 0;
 }
 
 /** The tree that the commit makes of the base at `tip`, checked if it is new. Or an outcome, if the work must go round again. */

@@ -17,12 +17,15 @@ import { currentRound } from '../../model/status.ts';
 import { GOES_ON, type Position, type Step } from '../../model/steps.ts';
 import { clip, inert } from '../../model/text.ts';
 import { release } from '../git/pool.ts';
+import { requireStorage, storageHold } from '../git/storage.ts';
 import { heartbeating } from '../heartbeat.ts';
 import { haltedSince } from '../limits/halt.ts';
 import { KeeperLost } from '../runner/keeper-client.ts';
+import { ifPossible } from '../state/cache.ts';
 import { isId } from '../state/records.ts';
 import { beginOrJoin } from './lasting.ts';
 import { exclusively, LiveStory, writeLedger } from './live-story.ts';
+import { withBaseBlamed, withStorageBlamed } from './mishap.ts';
 import { page } from './page.ts';
 
 export type Outcome = { next: Move; result: string } & Pick<StoryRecord, 'awaiting'>;
@@ -77,6 +80,8 @@ async function attempt(story: LiveStory, work: Work): Promise<void> {
   const earlier = record.hold;
   record.hold = undefined;
   try {
+    // A decision comes only once, and cancelling must work wherever it can.
+    if (record.due !== 'decide' && !record.stopping) requireStorage(story.repository);
     const { next, result, awaiting } = await work(story);
     record.awaiting = awaiting;
     if (next !== 'review' && !record.stopping && !record.ending) release(story, 'clean');
@@ -87,13 +92,17 @@ async function attempt(story: LiveStory, work: Work): Promise<void> {
     if (error.afterwards === 'run again') story.noteInterruption(error.hold.kind);
     // `resume` has come and gone since the halt was met, and nothing else would end this hold.
     if (error.hold.kind === 'halt' && !haltedSince()) return story.save();
-    record.hold = holdAfter(error, earlier, Date.now());
+    if (error.hold.kind === 'storage') story.followMove();
+    const held = error.hold.kind === 'storage' ? storageHold(story.repository) : error;
+    if (!held) return story.saveAside();
+    record.hold = holdAfter(held, earlier, Date.now());
     if (['dependency', 'chat'].includes(error.hold.kind)) record.awaiting = undefined;
-    record.latest = error.hold.reason;
+    record.latest = held.hold.reason;
     if (!isShort(record.hold) && !['halt', 'terminated', 'dependency', 'chat'].includes(record.hold.kind)) {
-      page(story, record, [record.hold.kind, record.runs.length, record.lifts.length].join());
+      const occasion = [record.hold.kind, record.runs.length, record.lifts.length].join();
+      ifPossible(() => page(story, record, occasion));
     }
-    story.save();
+    await story.saveAside();
     void writeLedger(record);
   }
 }
@@ -101,7 +110,9 @@ async function attempt(story: LiveStory, work: Work): Promise<void> {
 /** A step of a round. Whatever goes wrong in it is put to a person, and never retried without end. */
 export function takeRoundStep(ref: StoryRef, step: Step, work: Work) {
   return takeStep(ref, step, (story) =>
-    work(story).catch((error: unknown) => setBack(story, { cause: 'error', summary: explain(story, error) })),
+    work(story).catch(async (error: unknown) =>
+      setBack(story, { cause: 'error', summary: explain(story, await withBaseBlamed(story, error)) }),
+    ),
   );
 }
 
@@ -112,7 +123,9 @@ export function setBack({ record }: LiveStory, setback: Setback): Outcome {
 }
 
 /** Words for a person. An error that waiting or trying again will cure is thrown on. */
-export function explain({ signal, terms }: LiveStory, error: unknown): string {
+export function explain(story: LiveStory, thrown: unknown): string {
+  const { signal, terms } = story;
+  const error = withStorageBlamed(story, thrown);
   if (signal.reason instanceof Held) throw signal.reason;
   if (error instanceof KeeperLost || error instanceof Held) throw error;
   const words = clip(redact(inert(messageOf(error)), terms.secrets), 2000);

@@ -7,7 +7,7 @@ import { git } from '../git/git.ts';
 import { forkOf, headsOf } from '../git/merge.ts';
 import { placeOf, saveWorktree, type Worktree } from '../git/pool.ts';
 import { isAncestor } from '../git/repository.ts';
-import { agentWorktree } from '../git/worktree.ts';
+import { agentWorktree, heldWorktree } from '../git/worktree.ts';
 import type { LiveStory } from './live-story.ts';
 
 /** The builder's worktree, made again from the branch if it was deleted. */
@@ -16,6 +16,9 @@ export async function worktreeOf(story: LiveStory): Promise<Worktree> {
   story.record.worktree = worktree.path;
   return worktree;
 }
+
+/** The builder's worktree, if it has one and its files are there. */
+export const worktreeIfAny = (story: LiveStory) => heldWorktree(story, story.record.branch, lastKnownCommit(story));
 
 export const lastKnownCommit = ({ record }: LiveStory) => latestCommit(record)?.head ?? record.baseCommit;
 

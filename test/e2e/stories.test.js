@@ -170,7 +170,7 @@ test('after the repository moves, an unfinished story goes on from its branch an
   renameSync(project.path, `${project.path} moved`);
   project.path += ' moved';
 
-  expect(await project.status()).toMatchObject({ status: 'handed-off', branch: 'story/task' });
+  expect(await project.status()).toMatchObject({ status: 'merge-ready', branch: 'story/task' });
   expect((await project.build()).json).toMatchObject({ status: 'merge-ready', head });
   expect(project.runs('builder')).toHaveLength(1);
 });

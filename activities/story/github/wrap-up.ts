@@ -1,4 +1,5 @@
 // What is left to do on GitHub when a story ends. It is kept in a file, so that neither a crash nor an outage loses it.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { spentBranches } from '../../../model/cloud.ts';
 import type { Environment } from '../../../model/environment.ts';
@@ -14,6 +15,7 @@ import { persistently } from '../../github/persistently.ts';
 import { closePullRequest, findPullRequest } from '../../github/pull-requests.ts';
 import { inTurn } from '../../runner/turns.ts';
 import { jsonFilesIn, readJson, remove, writeJson } from '../../state/files.ts';
+import { whereNow } from '../../state/places.ts';
 import { readRecord, wrapUpPath, wrapUpsFolder } from '../../state/records.ts';
 import type { LiveStory } from '../live-story.ts';
 import { writeComment } from './mirror.ts';
@@ -65,7 +67,7 @@ function errandsOf({ record, access, gitEnv }: WrapUp): (() => Promise<unknown>)
   const { repository, story, branch, base } = record;
   const { issue, pr, claim } = record.github as Publication;
   const github = gitHub(access);
-  const remote = remoteOf(repository, access.remote, access, gitEnv);
+  const remote = remoteOf(whereNow(repository), access.remote, access, gitEnv);
   const isLatest = () => readRecord(repository.key, story)?.nonce === record.nonce;
   const afterMerge = [
     async () => issue && closeIssue(github, issue),

@@ -1,0 +1,49 @@
+// What a repository that was deleted has left in the state folder.
+import { existsSync, renameSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Repository } from '../../model/record.ts';
+import { forgetPool, poolOf } from '../git/pool.ts';
+import { listApplied } from '../loops/state.ts';
+import { makeFolder, remove } from '../state/files.ts';
+import { inHome } from '../state/home.ts';
+import { isMissing, readPlace } from '../state/places.ts';
+import { inRepositoryState, recordsUnderWay, repositoryKeys } from '../state/records.ts';
+
+export interface Abandoned extends Repository {
+  stories: string[];
+  loops: string[];
+  /** Closing them takes the repository's remote. */
+  pullRequests: string[];
+}
+
+export function abandonedRepositories(): Abandoned[] {
+  return repositoryKeys().flatMap((key) => {
+    const place = readPlace(key);
+    if (!place || !isMissing({ key, ...place })) return [];
+    const records = recordsUnderWay(key);
+    const pullRequests = records.flatMap(({ github }) => github?.pr?.url ?? []);
+    return {
+      key,
+      ...place,
+      pullRequests,
+      stories: records.map(({ story }) => story),
+      loops: listApplied(key).map(({ loop }) => loop.name),
+    };
+  });
+}
+
+/** Removes a repository's state, but for the files of work that did not ship, which may be its only copy. Says where they are. */
+export function removeState(repository: Repository): string[] {
+  const unshipped = poolOf(repository).filter(
+    ({ use, state, path }) => use === 'agent' && state !== 'free' && existsSync(path),
+  );
+  const kept = unshipped.map(({ path, job }) => {
+    const target = inHome('kept', repository.key, `${job.replace(/\W+/g, '-')}-${basename(path)}`);
+    makeFolder(inHome('kept', repository.key));
+    renameSync(path, target);
+    return target;
+  });
+  remove(inRepositoryState(repository.key));
+  forgetPool(repository);
+  return kept;
+}
