@@ -81,6 +81,11 @@ export async function isAncestor(place: GitPlace, commit: string, of: string): P
   return (await askGit(place, ['merge-base', '--is-ancestor', commit, of])) !== undefined;
 }
 
+/** False too if either is missing. */
+export async function sharesHistory(place: GitPlace, a: string, b: string): Promise<boolean> {
+  return (await tryGit(place, ['merge-base', a, b])).exitCode === 0;
+}
+
 /** Whether any of `tips` has the commit in its history. */
 export async function isAmong(place: GitPlace, commit: string, tips: readonly string[]): Promise<boolean> {
   return (await git(place, ['rev-list', '-1', commit, '--not', ...tips])) === '';

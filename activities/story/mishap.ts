@@ -1,9 +1,11 @@
 import { HandrailError } from '../../model/errors.ts';
 import { Held } from '../../model/hold.ts';
+import { baseRefOf } from '../../model/record.ts';
 import { lastSeenBase } from '../../model/status.ts';
+import { shellWord, shortCommit } from '../../model/text.ts';
 import { GitError } from '../git/git.ts';
 import { repositoryPlace } from '../git/pool.ts';
-import { baseIsGone, tipOf } from '../git/repository.ts';
+import { baseIsGone, sharesHistory, tipOf } from '../git/repository.ts';
 import { storageHold } from '../git/storage.ts';
 import type { LiveStory } from './live-story.ts';
 
@@ -20,10 +22,24 @@ export function withStorageBlamed(story: LiveStory, error: unknown): unknown {
     : error;
 }
 
-/** Git's own words for a base that was deleted name neither that nor the way back. */
+/** Git's own words for a base that was deleted, or rewritten from its root, name neither that nor the way on. */
 export async function withBaseBlamed(story: LiveStory, error: unknown): Promise<unknown> {
   const { record } = story;
   if (!(error instanceof GitError) || record.github || record.repair) return error;
-  const isThere = await tipOf(repositoryPlace(story), record.base).catch(() => true);
-  return isThere ? error : baseIsGone(record.base, lastSeenBase(record));
+  return (await troubleWithBase(story).catch(() => undefined)) ?? error;
+}
+
+async function troubleWithBase(story: LiveStory): Promise<HandrailError | undefined> {
+  const { record } = story;
+  const { base, worktree } = record;
+  const place = repositoryPlace(story);
+  const lastSeen = lastSeenBase(record);
+  if (!(await tipOf(place, base))) return baseIsGone(base, lastSeen);
+  const tip = await tipOf(place, record.branch);
+  if (!worktree || !tip || (await sharesHistory(place, baseRefOf(record), tip))) return undefined;
+  return new HandrailError(
+    'blocked',
+    `${base} was rewritten, and shares no history with ${record.branch}.`,
+    `Run: git -C ${shellWord(worktree)} rebase --onto ${shellWord(base)} ${shortCommit(lastSeen)} && handrail retry ${record.story} --mine`,
+  );
 }

@@ -3,9 +3,9 @@ import { baseRefOf } from '../../model/record.ts';
 import { lastSeenBase, latestCommit } from '../../model/status.ts';
 import { commitAll } from '../git/commit.ts';
 import { describeBranch, describeLoneCommit } from '../git/diff.ts';
-import { git, objectNamed } from '../git/git.ts';
+import { git } from '../git/git.ts';
 import { placeOf, repositoryPlace, type Worktree } from '../git/pool.ts';
-import { isAncestor } from '../git/repository.ts';
+import { isAncestor, sharesHistory } from '../git/repository.ts';
 import { submoduleEdits } from '../git/submodules.ts';
 import { readHistory, scanCommits, scanHistory } from '../secrets/scan.ts';
 import type { LiveStory } from './live-story.ts';
@@ -42,7 +42,9 @@ export async function commitWithoutSecrets(
 /** Keeps work that is being given up, and says whether all of it is now on the branch. */
 export async function commitUnfinished(story: LiveStory, worktree: Worktree, branch: string): Promise<boolean> {
   const message = `${commitSubject(story.record)} (unfinished, not checked)`;
-  const base = (await objectNamed(repositoryPlace(story), baseRefOf(story.record))) ?? lastSeenBase(story.record);
+  const baseRef = baseRefOf(story.record);
+  const hasBase = await sharesHistory(repositoryPlace(story), baseRef, `refs/heads/${branch}`);
+  const base = hasBase ? baseRef : lastSeenBase(story.record);
   // Unsigned, so that a signer that does not answer cannot keep the work out of git.
   const { leaks } = await commitWithoutSecrets(story, worktree, message, { branch, unsigned: true, base });
   return leaks.length === 0 && (await submoduleEdits(story, worktree)).length === 0;

@@ -187,7 +187,7 @@ describe('a branch', () => {
     expect((await project.decide('ship', 'task')).exitCode).toBe(0);
   });
 
-  test('that was the base is named, with the command that brings it back', async () => {
+  test('that was the base, and is deleted or rewritten, is named with the command that mends it', async () => {
     const project = await createProject(machine);
     await midRun(project, [`${RIGHT}; ${WAITS}`]);
     await project.git('branch', '--move', 'main', 'trunk');
@@ -198,6 +198,14 @@ describe('a branch', () => {
     await project.git(...command.split(' '));
     expect((await project.decide('retry', 'task')).exitCode).toBe(0);
     expect(project.runs('builder')).toHaveLength(1);
+
+    await project.git('branch', '--force', 'main', await project.git('commit-tree', '-m', 'Anew', 'main^{tree}'));
+    await project.decide('ship', 'task');
+    const [, rebase] = /shares no history.*\nRun: (.*) && handrail retry task --mine/.exec(
+      (await project.status()).reason,
+    );
+    await machine.exec('sh', ['-c', rebase]);
+    expect((await project.decide('retry', 'task', '--mine')).exitCode).toBe(0);
   });
 });
 
