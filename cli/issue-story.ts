@@ -47,7 +47,9 @@ export async function freezeIssue(
 
   const freezeWith = async (criteria: string[], runs: RunEntry[]) => {
     const located = file.criteria.length > 0 ? file.criteria : criteria.map((text) => ({ text, line: 1 }));
-    const [frozen] = await freeze(repository, [{ story: { ...story, criteria }, criteria: located }]).catch(withLink);
+    const [frozen] = await freeze(repository, [{ ...file, story: { ...story, criteria }, criteria: located }]).catch(
+      withLink,
+    );
     return { ...(frozen as Frozen), runs };
   };
   if (story.criteria.length > 0) return freezeWith(story.criteria, []);

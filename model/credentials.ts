@@ -41,5 +41,5 @@ export function credentialPaths(env: Variables): string[] {
 export function withoutCredentials(gitConfig: string): string {
   return gitConfig
     .replace(/(https?:\/\/)[^/\s"]*@/gi, '$1')
-    .replace(/^\s*(?:extraheader|token|password|smtppass|helper\s*=\s*"?!).*$/gim, '');
+    .replace(/^[ \t]*(?:extraheader|token|password|smtppass|helper\s*=\s*"?!).*$/gim, '');
 }

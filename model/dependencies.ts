@@ -3,6 +3,11 @@ import { oneLine } from './text.ts';
 /** Each name, with the names that must come before it. */
 export type Needs = ReadonlyMap<string, readonly string[]>;
 
+/** `depends_on`, however it is spelled, since a dependency must not be dropped for that. */
+export function isDependencyField(name: string): boolean {
+  return /^(?:depends?(?:[-_ ]?on)?|dependenc(?:y|ies)|blocked[-_ ]?by)$/i.test(name);
+}
+
 /** The names in waves, each of which needs only earlier ones and those in `given`. Or a problem that names every member. */
 export function inWaves(
   needs: Needs,

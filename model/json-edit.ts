@@ -1,26 +1,20 @@
-import {
-  applyEdits,
-  findNodeAtLocation,
-  type JSONPath,
-  modify,
-  type ParseError,
-  parse,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser';
+import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from 'jsonc-parser';
 import { HandrailError } from './errors.ts';
+import { parseJsonc } from './jsonc.ts';
 
 /** Another program's settings, which may hold comments. */
 export function parseSettings(text: string, file: string, { isStrict = false } = {}): Record<string, unknown> {
-  const errors: ParseError[] = [];
-  const value =
-    parse(text, errors, { allowTrailingComma: !isStrict, disallowComments: isStrict, allowEmptyContent: true }) ?? {};
-  const [error] = errors;
-  if (!error && typeof value === 'object' && !Array.isArray(value)) return value;
-  const cause = error ? printParseErrorCode(error.error) : 'it is not an object';
+  const parsed = parseJsonc(text, file, {
+    allowTrailingComma: !isStrict,
+    disallowComments: isStrict,
+    allowEmptyContent: true,
+  });
+  // An empty file has no value, but `null` is one, and no setting can be put in it.
+  const { value = {} } = 'value' in parsed ? parsed : { value: null };
+  if (value && typeof value === 'object' && !Array.isArray(value)) return value as Record<string, unknown>;
   throw new HandrailError(
     'input',
-    `${file}:${text.slice(0, error?.offset ?? 0).split('\n').length}: this is not valid JSON (${cause}).`,
+    'problem' in parsed ? `${parsed.problem}.` : `${file}:1: this is not valid JSON (it is not an object).`,
     'Correct it, then run the command again. Nothing was written.',
   );
 }

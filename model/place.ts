@@ -10,7 +10,7 @@ export type Place = Pick<Repository, 'root' | 'gitDir'>;
 export const mainRootOf = ({ root, gitDir }: Place) => (basename(gitDir) === '.git' ? dirname(gitDir) : root);
 
 /** Gives a path in the repository its new place. Any other path stays, as does one that has it already. */
-export function moving(from: Place, to: Place): (path: string) => string {
+function moving(from: Place, to: Place): (path: string) => string {
   const pairs = [
     [from.gitDir, to.gitDir],
     [mainRootOf(from), to.root],

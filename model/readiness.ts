@@ -1,7 +1,6 @@
 import type { Located } from './markdown.ts';
-import { sourceOf } from './story.ts';
 import type { StoryFile } from './story-markdown.ts';
-import { oneLine } from './text.ts';
+import { oneLine, withoutComments } from './text.ts';
 
 export interface Readiness {
   /** Each says what is wrong and what to add. Any one of them keeps the story a draft. */
@@ -26,7 +25,7 @@ const FILLER = wordSet(`a an the it its it's is are be been being was this that 
   up all every everything thing things stuff just also too so no not than before need needs has have look looks feel
   feels get gets ensure sure we i user users code app overall please now`);
 
-export function readiness({ story, criteria }: StoryFile, file = sourceOf(story.id)): Readiness {
+export function readiness({ story, criteria, file, doubts }: StoryFile): Readiness {
   const at = ({ line, text }: Located) => `${file}:${line}: "${oneLine(text, 60)}"`;
   if (criteria.length === 0) {
     const fix = `Add a list under "## Acceptance criteria", ${EXAMPLE}`;
@@ -41,17 +40,16 @@ export function readiness({ story, criteria }: StoryFile, file = sourceOf(story.
       .map((line) => `${file}: "${oneLine(line, 60)}" is a placeholder. Fill it in or remove it.`),
   ];
   const vague = criteria
-    .filter((criterion) => !placeholders.includes(criterion) && isVague(criterion.text))
+    .filter((criterion) => !isPlaceholder(criterion.text) && isVague(criterion.text))
     .map((criterion) => `${at(criterion)} is too vague to judge. Add a number, or an input and its result, ${EXAMPLE}`);
   const onlyVague = vague.length + placeholders.length === criteria.length;
-  return onlyVague ? { problems: [...problems, ...vague], warnings: [] } : { problems, warnings: vague };
+  return onlyVague
+    ? { problems: [...problems, ...vague], warnings: [] }
+    : { problems, warnings: [...doubts, ...vague] };
 }
 
 function isPlaceholder(criterion: string): boolean {
-  const prose = criterion
-    .replace(/`[^`]*`|"[^"]*"|“[^”]*”/g, 'quoted')
-    .replace(/<!--.*?-->/g, '')
-    .trim();
+  const prose = withoutComments(criterion.replace(/`[^`]*`|"[^"]*"|“[^“”]*”/g, 'quoted')).trim();
   return [
     /^[^\p{L}\p{N}]*$/u,
     /^\W*(?:todo|tbd|tbc|fixme|xxx|n\/a|none|placeholder|criteri(?:on|a) ?\d*)\W*$/i,

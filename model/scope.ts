@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { type CompiledList, LOCK_FILES, outsideOf, testOf } from './compiled-list.ts';
+import { canCompile } from './glob.ts';
 
 const DEPENDENCY_FILES = new Set([...LOCK_FILES].flat(2));
 const OTHER_DEPENDENCY_FILES =
@@ -41,8 +42,8 @@ export const matcher = (files: readonly string[]) => testOf(compiled(files));
 export function compiled(files: readonly string[]): CompiledList {
   const sourcesOf = (entries: string[]) => {
     // Brackets and parentheses are ordinary in paths such as app/(shop)/[id], so they match only themselves.
-    const globs = entries.map((entry) => entry.replace(/[[\]()+@!|]/g, '\\$&'));
-    const all = [...globs, ...globs.map((glob) => `${glob}/**`).filter(isPlainFolder)];
+    const globs = entries.filter(canCompile).map((entry) => entry.replace(/[[\]()+@!|]/g, '\\$&'));
+    const all = [...globs, ...globs.filter(isPlainFolder).map((glob) => `${glob}/**`)];
     return all.map((glob) => picomatch.makeRe(glob, { dot: true }).source);
   };
   const listed = files.filter((entry) => !entry.startsWith('!'));
@@ -56,5 +57,5 @@ export function compiled(files: readonly string[]): CompiledList {
 
 /** `src/*` means the files in src, and not the folders below it too. */
 function isPlainFolder(glob: string): boolean {
-  return !/[*?][^/]*\/\*\*$/.test(glob);
+  return !/[*?]/.test(glob.slice(glob.lastIndexOf('/') + 1));
 }

@@ -3,28 +3,36 @@ import { fileEntries } from './file-list.ts';
 import { splitFrontMatter } from './front-matter.ts';
 import { type Block, blocksIn, type Located } from './markdown.ts';
 import { type Story, sourceOf } from './story.ts';
+import { doubtsAbout } from './story-doubts.ts';
 import { asMeant, LABEL_DEPTH, type Section, sectionNamed } from './story-typing.ts';
 import { oneLine, plainLines } from './text.ts';
 
 export interface StoryFile {
   story: Story;
   criteria: Located[];
+  /** Where it is written, for messages. */
+  file: string;
+  doubts: string[];
   /** The digest of the text, if it came from a file. */
   source?: string;
 }
 
-/** An issue has its `givenTitle` apart from its text. */
-export async function parseStory(id: string, text: string, givenTitle?: string): Promise<StoryFile> {
-  const file = sourceOf(id);
+/** An issue has its `givenTitle` apart from its text, and an epic's `file` may be anywhere. */
+export async function parseStory(
+  id: string,
+  text: string,
+  { givenTitle, file = sourceOf(id) }: { givenTitle?: string; file?: string } = {},
+): Promise<StoryFile> {
   const { markdown: typed, ...facts } = await splitFrontMatter(plainLines(text), file);
   const items: Record<Section, Located[][]> = { criteria: [], files: [] };
-  const body: string[] = [];
+  const body: Block[] = [];
   let title = givenTitle;
   let open: { section: Section; depth: number } | undefined;
   let unreadUnderFiles: Block | undefined;
 
   for (const block of blocksIn(asMeant(typed), file)) {
-    const depth = block.type === 'heading' ? block.depth : isLabel(block) ? LABEL_DEPTH : Infinity;
+    const isLeadIn = open && items[open.section].length === 0 && /^\w+ .*:$/.test(block.text);
+    const depth = block.type === 'heading' ? block.depth : isLabel(block) && !isLeadIn ? LABEL_DEPTH : Infinity;
     const section = block.type === 'heading' ? sectionNamed(block.words) : undefined;
     if (open && depth <= open.depth) open = undefined;
     const found = open && !section ? itemsOf(block, open.section) : [];
@@ -34,8 +42,14 @@ export async function parseStory(id: string, text: string, givenTitle?: string):
       title = oneLine(block.words);
     else {
       if (open?.section === 'files' && !isAttachments(block.text)) unreadUnderFiles ??= block;
-      body.push(block.text);
+      body.push(block);
     }
+  }
+
+  const [first] = body;
+  if (!title && first?.type === 'paragraph' && first.isBold && !first.words.endsWith(':')) {
+    title = oneLine(first.words);
+    body.shift();
   }
 
   const criteria = items.criteria.flat();
@@ -51,12 +65,12 @@ export async function parseStory(id: string, text: string, givenTitle?: string):
   const story: Story = {
     id,
     title: title || id,
-    body: body.join('\n\n'),
+    body: body.map((block) => block.text).join('\n\n'),
     criteria: criteria.map((criterion) => criterion.text),
     files: files.length > 0 ? [...new Set(files)] : null,
     ...facts,
   };
-  return { story, criteria };
+  return { story, criteria, file, doubts: doubtsAbout(body, story, file) };
 }
 
 /** A short line that stands in for a heading: "**Notes**" or "Notes:". */
@@ -80,12 +94,12 @@ function itemsOf(block: Block, section: Section): Located[] {
 function isAttachments(source: string): boolean {
   return source
     .split('\n')
-    .every((line) => /https:\/\/\S+\/(?:user-attachments\/|files\/\d+\/|assets\/\d+\/)/.test(line));
+    .every((line) => /https:\/\/\S{1,300}\/(?:user-attachments\/|files\/\d+\/|assets\/\d+\/)/.test(line));
 }
 
 function itemText(source: string): string {
   return source
-    .replace(/^\s*(?:[-*+]|\d+[.)])(?:\s+|$)(?:\[[ xX]\](?:\s+|$))?/, '')
+    .replace(/^\s*(?:[-*+]|\d+[.)])(?:\s+|$)(?:\[[ xX]?\](?:\s+|$))?/, '')
     .replace(/\n[ \t]{1,4}/g, '\n')
     .trim();
 }

@@ -24,7 +24,7 @@ export function criteriaSection(criteria: string[]): string {
 }
 
 function bullets(items: string[]): string {
-  return items.map((item) => `- ${item.trim().replace(/\s*\n\s*/g, ' ')}`).join('\n');
+  return items.map((item) => `- ${item.trim().replace(/\s+/g, (gap) => (gap.includes('\n') ? ' ' : gap))}`).join('\n');
 }
 
 /** What Markdown would drop from a heading. */

@@ -1,4 +1,6 @@
 export const STORIES_FOLDER = '.handrail/stories';
+/** As editors save it. Notepad adds .txt to the name that it is given. */
+export const STORY_EXTENSION = /\.(?:md|markdown)(?:\.txt)?$/i;
 export const MAX_STORY_BYTES = 256 * 1024;
 export const MAX_GOAL_CHARACTERS = 20_000;
 
@@ -56,7 +58,7 @@ export function issueInUrl(argument: string): { repository: string; number: stri
 export function storyIdFrom(argument: string): string {
   const number = issueInUrl(argument)?.number ?? /^#?(\d+)$/.exec(argument)?.[1];
   if (number) return number.replace(/^0+(?=\d)/, '');
-  return argument.replace(/^(?:.*\/)?stories\/|^(?:story|feature)\//, '').replace(/\.md$/, '');
+  return argument.replace(/^(?:.*[/\\])?stories[/\\]|^(?:story|feature)\//, '').replace(STORY_EXTENSION, '');
 }
 
 export function slugOf(title: string): string {

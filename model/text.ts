@@ -10,12 +10,22 @@ export function inert(text: string): string {
 /** A file's text without the line endings and invisible characters that editors and pasting add. */
 export function plainLines(text: string): string {
   return inert(text.replaceAll('\r\r\n', '\n'))
-    .replace(/[\u200b\ufeff]/g, '')
+    .replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, '')
     .replace(/[\u00a0\u202f]/g, ' ')
     .split('\n')
     .map((line) => line.trimEnd())
     .join('\n')
     .normalize('NFC');
+}
+
+/** Markdown or XML without its comments. One that is not closed runs to the end. */
+export function withoutComments(text: string): string {
+  return text.replace(/<!--.*?(?:-->|$)/gs, '');
+}
+
+/** The number of the line that holds the character at `offset`. */
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
 }
 
 export function oneLine(text: string, limit = 200): string {

@@ -6,6 +6,9 @@ import { oneLine } from './text.ts';
 
 type Path = readonly PropertyKey[];
 
+const FIX_FOR_SYNTAX = 'Write each setting once, as name = "text" with straight quotes, name = 2.5 or name = true';
+const FIX_FOR_BACKSLASH = "Write a path with / and not \\, or put the text in 'single quotes'";
+
 /** Parses a TOML file against a schema. A fault names the file, the line and the fix. */
 export function parseToml<Schema extends z.ZodType>(
   text: string,
@@ -46,7 +49,7 @@ function parseSyntax(text: string, file: string, checker: string): unknown {
     throw new HandrailError(
       'input',
       `${file}:${error.line}: this is not valid TOML (${cause}): ${line}`,
-      `Write each setting once, as name = "text" with straight quotes, then run: ${checker}`,
+      `${cause?.includes('escape') ? FIX_FOR_BACKSLASH : FIX_FOR_SYNTAX}, then run: ${checker}`,
     );
   }
 }
@@ -75,7 +78,14 @@ export function lineOf(text: string, path: Path): number {
   const lines = text.split('\n');
   const name = String(path.findLast((part) => typeof part === 'string'));
   const candidates = lines.flatMap((line, index) => (line.includes(name) ? [index] : []));
-  const line = candidates.find((start) => valueAt(parseThrough(lines, start), path) !== undefined);
+  // A run that sets it still does when it is longer, so halving finds the first.
+  let [low, high] = [0, candidates.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (valueAt(parseThrough(lines, candidates[middle] ?? 0), path) === undefined) low = middle + 1;
+    else high = middle;
+  }
+  const line = candidates[low];
   if (line !== undefined) return line + 1;
   return path.length > 1 ? lineOf(text, path.slice(0, -1)) : 1;
 }
@@ -83,6 +93,7 @@ export function lineOf(text: string, path: Path): number {
 /** Parses up to the end of the statement that holds line `start`. */
 function parseThrough(lines: string[], start: number): unknown {
   for (let end = start + 1; end <= lines.length; end++) {
+    if (end > start + 1 && !/[\]}]|"{3}|'{3}/.test(lines[end - 1] ?? '')) continue;
     try {
       return parse(`${lines.slice(0, end).join('\n')}\n`);
     } catch {

@@ -3,12 +3,12 @@ import type { AgentEvent } from '../../model/agent.ts';
 import { jsonOrUndefined } from '../../model/json.ts';
 import { sumTokens, type Tokens } from '../../model/spend.ts';
 
-const count = z.number().catch(0);
+const count = z.number().nonnegative().catch(0);
 const toolInput = z.record(z.string(), z.unknown()).catch({});
 
 const tokensFrom = (input: string, cacheWrite: string, cacheRead: string, output: string) =>
   z
-    .object({ [input]: z.number(), [cacheWrite]: count, [cacheRead]: count, [output]: count })
+    .object({ [input]: z.number().nonnegative(), [cacheWrite]: count, [cacheRead]: count, [output]: count })
     .transform((usage): Tokens => {
       const read = (name: string) => usage[name] ?? 0;
       return { input: read(input) + read(cacheWrite), cachedInput: read(cacheRead), output: read(output) };
@@ -30,7 +30,7 @@ const result = z.object({
   error: z.string().catch(''),
   errors: z.array(z.string()).catch([]),
   structured_output: z.unknown().optional(),
-  total_cost_usd: z.number().optional().catch(undefined),
+  total_cost_usd: z.number().nonnegative().optional().catch(undefined),
   usage: usageSchema.optional().catch(undefined),
   modelUsage: z.record(z.string(), modelUsage).catch({}),
   permission_denials: z

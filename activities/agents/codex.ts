@@ -10,7 +10,7 @@ import { readPart } from '../runner/run-folder.ts';
 import { ifPresent } from '../state/files.ts';
 import { type ProgramAdapter, probe } from './adapter.ts';
 
-const count = z.number().catch(0);
+const count = z.number().nonnegative().catch(0);
 
 const item = z.object({
   type: z.string(),
@@ -103,7 +103,7 @@ export const codex: ProgramAdapter = {
         return [{ type: 'failure', text: line.error.message }];
       case 'turn.completed': {
         const { input_tokens, cached_input_tokens: cachedInput, output_tokens: output } = line.usage;
-        return [{ type: 'usage', tokens: { input: input_tokens - cachedInput, cachedInput, output } }];
+        return [{ type: 'usage', tokens: { input: Math.max(0, input_tokens - cachedInput), cachedInput, output } }];
       }
       default:
         return itemEvents(line.item, line.type === 'item.completed');
@@ -118,7 +118,8 @@ export const codex: ProgramAdapter = {
       (name) => name.endsWith(`${conversation}.jsonl`) && lstatSync(join(sessions, name)).isFile(),
     );
     const start = file && readPart(join(sessions, file), 0, 1024 * 1024).toString();
-    return /"type":"turn_context".*?"model":"([^"]+)"/.exec(start ?? '')?.[1];
+    const context = /"type":"turn_context".*/.exec(start ?? '')?.[0];
+    return /"model":"([^"]+)"/.exec(context ?? '')?.[1];
   },
 };
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { type Config, configSchema } from '../../model/config.ts';
 import { CONFIG_PATH } from '../../model/config-path.ts';
 import { HandrailError } from '../../model/errors.ts';
@@ -8,9 +8,11 @@ import { plainLines } from '../../model/text.ts';
 import { lineOf, parseToml } from '../../model/toml.ts';
 import { missingProgram } from '../checks/programs.ts';
 import { type Branches, chooseBase } from '../git/repository.ts';
-import { readInput } from './text-file.ts';
+import { namesIn } from '../state/files.ts';
+import { misnamed, readInput } from './text-file.ts';
 
 const MAX_CONFIG_BYTES = 64 * 1024;
+const STRAY_CONFIG = /^(?!config\.toml$)[Cc]onfig\.(?:toml|TOML)(?:\.txt|\.TXT)?$/;
 
 /**
  * Reads the config, and refuses one that no story could be built with. `at` gives a setting's file and line.
@@ -20,6 +22,11 @@ export function loadConfig(repository: Repository, branches: Branches, ownChecks
   const saved = configInForce(repository);
   if (saved === undefined && !ownChecks) {
     chooseBase(branches);
+    const stray = namesIn(join(repository.root, dirname(CONFIG_PATH))).find((name) => STRAY_CONFIG.test(name));
+    if (stray) {
+      const { problem, fix } = misnamed(repository.root, join(dirname(CONFIG_PATH), stray), CONFIG_PATH);
+      throw new HandrailError('input', problem, fix);
+    }
     throw new HandrailError('input', `There is no ${CONFIG_PATH}, so no checks are configured.`, 'Run: handrail init');
   }
   const text = plainLines(saved ?? '');

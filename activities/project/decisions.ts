@@ -51,7 +51,8 @@ export async function readDecisions(
       text: legacyHookDecode(objects[index]?.bytes ?? Buffer.from('\0')).replaceAll('\r\n', '\n'),
     }))
     .filter(({ text }) => !/[\0\ufffd]|^version https:\/\/git-lfs/.test(text));
-  const unread = wanted.flatMap(({ path }) => (decisions.some((each) => each.path === path) ? [] : oneLine(path)));
+  const read = new Set(decisions.map(({ path }) => path));
+  const unread = wanted.flatMap(({ path }) => (read.has(path) ? [] : oneLine(path)));
   const problem = `${listed(unread)}: a decision must be a plain file of UTF-8 text, of at most ${MAX_BYTES / 1024} KiB.`;
   return { decisions, problem: unread.length > 0 ? problem : undefined };
 }

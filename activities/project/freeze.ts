@@ -5,7 +5,7 @@ import { readyEntry } from '../../model/ledger.ts';
 import { readiness } from '../../model/readiness.ts';
 import type { Repository } from '../../model/record.ts';
 import { isPrivate, secretsIn } from '../../model/secrets.ts';
-import { type Story, sourceOf } from '../../model/story.ts';
+import type { Story } from '../../model/story.ts';
 import type { StoryFile } from '../../model/story-markdown.ts';
 import { readLedger } from '../ledger/read.ts';
 import { appendToLedger } from '../ledger/write.ts';
@@ -39,7 +39,7 @@ export async function freeze(repository: Repository, files: readonly StoryFile[]
     const text = [story.title, story.body, story.criteria, story.files].flat().join('\n');
     for (const [name] of secrets.filter(([, value]) => text.includes(value)))
       problems.push(
-        `${sourceOf(story.id)} holds the value of ${name}, and the ledger would keep it for good. Name the variable instead.`,
+        `${file.file} holds the value of ${name}, and the ledger would keep it for good. Name the variable instead.`,
       );
     return { ...file, problems, warnings };
   });

@@ -10,6 +10,7 @@ import {
   issueNumberOf,
   MAX_STORY_BYTES,
   STORIES_FOLDER,
+  STORY_EXTENSION,
   storyIdFrom,
   storyPath,
 } from '../../model/story.ts';
@@ -18,12 +19,22 @@ import { suggest } from '../../model/suggest.ts';
 import { oneLine } from '../../model/text.ts';
 import { namesIn } from '../state/files.ts';
 import { listRecords } from '../state/records.ts';
-import { readInput } from './text-file.ts';
+import { misnamed, readInput } from './text-file.ts';
 
 export function storyFileIds({ root }: Repository): string[] {
   return namesIn(join(root, STORIES_FOLDER))
     .filter((name) => name.endsWith('.md') && !name.startsWith('.'))
     .map((name) => name.slice(0, -'.md'.length));
+}
+
+/** Files that were probably meant for stories, and that are not read. */
+export function strayStoryFiles({ root }: Repository): { id: string; problem: string; fix: string }[] {
+  const names = namesIn(join(root, STORIES_FOLDER));
+  return names
+    .filter((name) => !name.endsWith('.md'))
+    .map((name) => ({ name, id: name.replace(STORY_EXTENSION, '').replace(/\.txt$/i, '') }))
+    .filter(({ name, id }) => id !== name && isStoryId(id) && !names.includes(`${id}.md`))
+    .map(({ name, id }) => ({ id, ...misnamed(root, `${STORIES_FOLDER}/${name}`, storyPath(id)) }));
 }
 
 /** The id that a command's argument names. */
@@ -59,6 +70,8 @@ export function unknownStory(repository: Repository, id: string): HandrailError 
       `#${id} is not known here.`,
       `Run: handrail build ${id}, or for a teammate's story: handrail sync`,
     );
+  const stray = strayStoryFiles(repository).find((each) => each.id === id);
+  if (stray) return new HandrailError('input', stray.problem, stray.fix);
   const meant = suggest(id, storyFileIds(repository));
   return new HandrailError(
     'input',

@@ -29,7 +29,8 @@ function pageFrom(topic: string, saved: string): WikiPage {
   const text = plainLines(saved);
   const paths = [...text.matchAll(PATHS)].flatMap(
     ([, line, list = '']) =>
-      (line ?? list.replace(/^[-*+] +/gm, '')).replaceAll('\\', '/').match(/`[^`]+`|(?:\{[^}]*\}|[^\s,;`])+/g) ?? [],
+      (line ?? list.replace(/^[-*+] +/gm, '')).replaceAll('\\', '/').match(/`[^`]+`|(?:\{[^}]{0,200}\}|[^\s,;`])+/g) ??
+      [],
   );
   return {
     topic,

@@ -5,14 +5,14 @@ import { loadConfig } from '../../activities/project/config.ts';
 import { requireDependencies } from '../../activities/project/dependencies.ts';
 import { freeze, freezeStories } from '../../activities/project/freeze.ts';
 import { stillProposed } from '../../activities/project/proposals.ts';
-import { readStoryFile, storyId, unknownStory } from '../../activities/project/stories.ts';
+import { readStoryFile, storyId, strayStoryFiles, unknownStory } from '../../activities/project/stories.ts';
 import { readInput } from '../../activities/project/text-file.ts';
 import { readRecord } from '../../activities/state/records.ts';
 import { parseProposal } from '../../model/epic/proposal-file.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { type Repository, refOf, type StoryRecord } from '../../model/record.ts';
 import { redact } from '../../model/secrets.ts';
-import { isStoryId, issueNumberOf, MAX_STORY_BYTES, type Story } from '../../model/story.ts';
+import { isStoryId, issueNumberOf, MAX_STORY_BYTES, STORY_EXTENSION, type Story } from '../../model/story.ts';
 import { parseStory, type StoryFile } from '../../model/story-markdown.ts';
 import { counted, listed, oneLine } from '../../model/text.ts';
 import { askWorker } from '../../workers/request-client.ts';
@@ -44,6 +44,8 @@ export default async function epic(
   const named = [id, ...(await storiesOfEpic(repository, id)).map((story) => story.id)];
   if ((await stillProposed(repository, named)).length > 0) requirePerson(`epic ${id}`);
   const [frozen] = await freeze(repository, [file]);
+  for (const warning of frozen?.warnings ?? []) say(warning);
+  for (const { problem, fix } of strayStoryFiles(repository)) say(`${problem} ${fix}`);
   const isPastStories = underWay ? underWay.due !== 'stories' : record?.ending?.kind === 'shipped' && !frozen?.changed;
   const { ids, needs } = isPastStories ? { ids: [] } : await gatherStories(repository, id);
   if (underWay?.epic?.isAssembled) await requireNoneAdded(repository, underWay);
@@ -65,8 +67,8 @@ function epicResult(record: StoryRecord): Result {
 /** An epic is a story's file, in the usual folder or anywhere else. */
 async function readEpic(repository: Repository, name: string): Promise<StoryFile> {
   const path = resolve(name);
-  const text = name.endsWith('.md') ? readInput(dirname(path), basename(path), MAX_STORY_BYTES) : undefined;
-  if (text !== undefined && !isStoryId(basename(path, '.md')))
+  const text = STORY_EXTENSION.test(name) ? readInput(dirname(path), basename(path), MAX_STORY_BYTES) : undefined;
+  if (text !== undefined && !isStoryId(basename(path).replace(STORY_EXTENSION, '')))
     throw new HandrailError(
       'input',
       "An epic's id is its file's name, of up to 60 letters, digits and - _ .",
@@ -79,7 +81,8 @@ async function readEpic(repository: Repository, name: string): Promise<StoryFile
       'An epic is a file, whose name is not a number.',
       'Write one with: handrail story new "Title"',
     );
-  const file = text === undefined ? await readStoryFile(repository, id) : await parseStory(id, redact(text));
+  const file =
+    text === undefined ? await readStoryFile(repository, id) : await parseStory(id, redact(text), { file: name });
   if (!file) throw unknownStory(repository, id);
   return file;
 }

@@ -18,11 +18,14 @@ export interface Wish {
 
 export type Pinned = { version: string; source: string; remark?: string } | { conflict: string };
 
+/** Comparing two ranges takes the product of their lengths. */
+const LONGEST_RANGE = 200;
 const NODE_LTS: Record<string, string> = { gallium: '16', hydrogen: '18', iron: '20', jod: '22', krypton: '24' };
 
 /** A version or a range, in the notation of npm, Python, Ruby or a version manager, as a range of npm's. */
 export function rangeOf(written = ''): string | undefined {
   const text = written.trim().toLowerCase();
+  if (text.length > LONGEST_RANGE) return undefined;
   if (text.startsWith('lts/')) return Object.hasOwn(NODE_LTS, text.slice(4)) ? NODE_LTS[text.slice(4)] : undefined;
   const range = text
     .replace(/^(?:[a-z][a-z-]*-|v|go)(?=\d)/, '')
@@ -51,7 +54,9 @@ export function pin(tool: string, wishes: readonly Wish[], earlier?: string): Pi
     const range = rangeOf(tool === 'java' ? wish.version?.replace(/\b1\.8\b.*/, '8') : wish.version);
     return range ? { ...wish, range } : [];
   });
-  const binding = stated.filter(({ isHint }) => !isHint);
+  const seen = new Set<string>();
+  // Every pair is compared, and a monorepo's packages mostly say the same.
+  const binding = stated.filter(({ isHint, range }) => !isHint && !seen.has(range) && seen.add(range));
   for (const one of binding) {
     const other = binding.find(({ range }) => !intersects(range, one.range));
     if (other)

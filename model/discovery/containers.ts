@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { toolNamed } from '../agentenv/tools.ts';
 import type { Wish } from '../agentenv/versions.ts';
 import { aptPackagesIn, type Needs, namedIn } from './needs.ts';
-import { at, entriesAt, listAt, type Sources, textAt } from './sources.ts';
+import { at, entriesAt, type Sources, textAt, textsAt } from './sources.ts';
 
 const COMPOSE =
   /^(?:(?:\.devcontainer|docker)\/)?(?:docker-)?compose(?:[.-](?:override|dev|development|test|ci|local))?\.ya?ml$/;
@@ -47,7 +47,7 @@ export function composeFiles(sources: Sources): Needs[] {
     const names = containers
       .filter(([, container]) => at(container, 'build'))
       .flatMap(([, container]) => entriesAt(container, 'environment'))
-      .map(([key, value]) => (/^\d+$/.test(key) ? String(value).replace(/=.*/s, '') : key));
+      .map(([key, value]) => (/^\d+$/.test(key) ? (textAt(value) ?? '').replace(/=.*/s, '') : key));
     return { ...servicesAmong(containers, source), variables: namedIn(source, names) };
   });
 }
@@ -63,7 +63,7 @@ export function devContainers(sources: Sources): Needs[] {
       const tool = toolNamed(posix.basename(id).replace(/[:@].*/, ''));
       return tool ? { tool, source, version: textAt(options, 'version') ?? textAt(options), isHint: true } : [];
     });
-    const scripts = ['onCreateCommand', 'postCreateCommand'].map((key) => listAt(settings, key).join(' '));
+    const scripts = ['onCreateCommand', 'postCreateCommand'].map((key) => textsAt(settings, key).join(' '));
     const listed = features.flatMap(([id, options]) =>
       /apt(?:-get)?-packages/.test(id) ? `apt install ${textAt(options, 'packages')?.replaceAll(',', ' ')}` : [],
     );

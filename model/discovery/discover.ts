@@ -35,11 +35,11 @@ export interface Discovery {
 const ADDRESSES: Record<Service, [usual: string, others: RegExp, address: string]> = {
   postgresql: [
     'DATABASE_URL',
-    /(?:DATABASE|POSTGRES\w*|PG|DB)_(?:URL|URI|DSN)$/,
+    /(?:DATABASE|POSTGRES\w{0,60}|PG|DB)_(?:URL|URI|DSN)$/,
     'postgresql://postgres@127.0.0.1:5432/test',
   ],
   mysql: ['DATABASE_URL', /(?:DATABASE|MYSQL|DB)_(?:URL|URI|DSN)$/, 'mysql://root@127.0.0.1:3306/test'],
-  redis: ['REDIS_URL', /REDIS\w*_UR[LI]$/, 'redis://127.0.0.1:6379'],
+  redis: ['REDIS_URL', /REDIS\w{0,60}_UR[LI]$/, 'redis://127.0.0.1:6379'],
 };
 
 /** Works out from the code what machine builds and tests it. Versions stay as they were `earlier`, while they fit. */

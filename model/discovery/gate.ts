@@ -1,7 +1,7 @@
 import type { GateEntry } from '../agentenv/spec.ts';
 import { redact } from '../secrets.ts';
 import { oneLine, shellWord } from '../text.ts';
-import { at, listAt, textAt } from './sources.ts';
+import { at, listAt, textAt, textsAt } from './sources.ts';
 import { type CiJob, variablesOf } from './workflows.ts';
 
 /** These prepare a runner or keep its files, and judge nothing. */
@@ -24,7 +24,7 @@ const PREPARES = [REACHES_OUT, OVERWRITES, CHANGES_DATA];
 const STAYS_IN_CI: [pattern: RegExp, reason: string][] = [
   [/\$\{\{|\$\{?(?:GITHUB|RUNNER)_/, 'it uses values that only GitHub has'],
   [
-    /\b(?:sudo|apt(?:-get)?|brew|choco|rustup|corepack|systemctl|(?<!mvnw? .*)install|(?:npm|pnpm|yarn|bun) (?:i|ci|add|update|upgrade|global|link|config)|uv (?:pip|venv)|poetry (?:config|self))\b|\|\s*(?:ba)?sh\b|~\/|\$\{?HOME\b|\brm +(?:-\S+ +)*["']?\//,
+    /\b(?:sudo|apt(?:-get)?|brew|choco|rustup|corepack|systemctl|(?<!mvnw? .{0,500})install|(?:npm|pnpm|yarn|bun) (?:i|ci|add|update|upgrade|global|link|config)|uv (?:pip|venv)|poetry (?:config|self))\b|\|\s*(?:ba)?sh\b|~\/|\$\{?HOME\b|\brm +(?:-\S+ +)*["']?\//,
     'it installs something or changes the machine',
   ],
   [
@@ -36,7 +36,7 @@ const STAYS_IN_CI: [pattern: RegExp, reason: string][] = [
     OVERWRITES,
   ],
   [
-    /--(?:write|fix|update)|\bgofmt .*-w|\bgo (?:mod tidy|generate)|(?<![=/-])\b(?:fmt|format|black|isort|fix)\b(?!.*(?:check|--diff))/,
+    /--(?:write|fix|update)|\bgofmt .{0,500}-w|\bgo (?:mod tidy|generate)|(?<![=/-])\b(?:fmt|format|black|isort|fix)\b(?!.{0,500}(?:check|--diff))/,
     OVERWRITES,
   ],
   [
@@ -87,7 +87,7 @@ function reasonForJob(job: unknown, workflow: unknown): string | undefined {
   if (at(job, 'services')) return "it needs CI's own services";
   if (textAt(job, 'continue-on-error') === 'true') return 'its failure does not count';
   if (at(job, 'environment')) return 'it deploys to an environment';
-  if (/windows|macos/i.test(listAt(job, 'runs-on').join())) return 'it runs on another system';
+  if (/windows|macos/i.test(textsAt(job, 'runs-on').join())) return 'it runs on another system';
   if (/\bsecrets\.(?!GITHUB_TOKEN)/.test(JSON.stringify([at(job, 'env'), at(workflow, 'env')])))
     return 'it needs secrets';
   const variables = telling(variablesOf(workflow, job));

@@ -1,4 +1,5 @@
 import { XMLValidator } from 'fast-xml-parser';
+import { withoutComments } from '../text.ts';
 import type { Folder, Recipe, Stack } from './stack.ts';
 
 const GRADLE = ['build.gradle.kts', 'build.gradle', 'settings.gradle.kts', 'settings.gradle'];
@@ -27,7 +28,7 @@ function maven(folder: Folder): Recipe {
   const program = folder.has('mvnw') ? './mvnw' : 'mvn';
   return {
     wishes: [
-      ...atLeast(source, setting.exec(pom.replace(/<!--.*?-->/gs, ''))?.[1]),
+      ...atLeast(source, setting.exec(withoutComments(pom))?.[1]),
       ...(folder.has('mvnw') ? [] : [{ tool: 'maven', source }]),
     ],
     system: folder.has('mvnw') ? ['unzip'] : [],
@@ -41,7 +42,7 @@ function gradle(folder: Folder): Recipe {
   const source = folder.path(GRADLE.find((name) => folder.has(name)) ?? '');
   const script = folder.sources.text(source);
   const toolchain = /(?:JavaLanguageVersion\.of|jvmToolchain)\(\s*(\d+)/.exec(script)?.[1];
-  const level = /sourceCompatibility\s*=?\s*(?:JavaVersion\.VERSION_|['"])?(\d[\d._]*)/.exec(script)?.[1];
+  const level = /sourceCompatibility[\s=]*(?:JavaVersion\.VERSION_|['"])?(\d[\d._]*)/.exec(script)?.[1];
   const program = folder.has('gradlew') ? './gradlew' : 'gradle';
   return {
     wishes: [

@@ -15,7 +15,7 @@ const SYSTEM: [files: RegExp, library: RegExp, packages: string][] = [
   [NODE, /"canvas"\s*:/, 'build-essential python3 pkg-config libcairo2-dev libpango1.0-dev libjpeg-dev libgif-dev'],
   [NODE, /"(?:pg-native|libpq)"\s*:/, 'build-essential python3 libpq-dev'],
   [PYTHON, /\bpsycopg2(?![\w-])/, 'build-essential libpq-dev'],
-  [PYTHON, /\bpsycopg(?![\w-]|\[[^\]]*binary|.*"binary")/, 'libpq5'],
+  [PYTHON, /\bpsycopg(?![\w-]|\[[^\]]{0,200}binary|.{0,200}"binary")/, 'libpq5'],
   [PYTHON, /\bmysqlclient\b/, 'build-essential pkg-config default-libmysqlclient-dev'],
   [PYTHON, /\bpython-ldap\b/, 'build-essential libldap2-dev libsasl2-dev'],
   [PYTHON, /\bpython-magic\b/, 'libmagic-dev'],

@@ -25,7 +25,7 @@ export function aptPackagesIn(script: string): string[] {
   const commands = script.replace(/\\\r?\n/g, ' ').matchAll(/\bapt(?:-get)?(?: +-\S+)* +install +([^\n;&|#>]*)/g);
   return [...commands].flatMap(([, words = '']) =>
     words
-      .replace(/\$\{\{.*?\}\}|(?<!\S)-[ot] +\S+/g, '$')
+      .replace(/\$\{\{.{0,300}?\}\}|(?<!\S)-[ot] +\S+/g, '$')
       .split(/\s+/)
       .map((word) => word.replace(/=.*/, ''))
       .filter((word) => PACKAGE_NAME.test(word)),

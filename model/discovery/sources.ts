@@ -1,6 +1,6 @@
-import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { parse as parseYaml, YAMLError } from 'yaml';
+import { parseJsonc } from '../jsonc.ts';
 
 /** A repository's files, as discovery sees them. */
 export interface Checkout {
@@ -31,15 +31,17 @@ export class Sources {
   text = (path: string) => (this.has(path) ? this.attempt(path, () => this.checkout.read(path)) : undefined) ?? '';
   toml = (path: string): unknown => this.attempt(path, () => parseToml(this.text(path)));
   yaml = (path: string): unknown =>
-    this.attempt(path, () => parseYaml(this.text(path), { schema: 'failsafe', merge: true, logLevel: 'error' }));
+    this.attempt(path, () => {
+      const value = parseYaml(this.text(path), { schema: 'failsafe', merge: true, logLevel: 'error' });
+      // This throws if an alias lies inside its own anchor.
+      JSON.stringify(value);
+      return value;
+    });
 
   json(path: string): unknown {
-    const text = this.text(path);
-    const errors: ParseError[] = [];
-    const value = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    if (!errors[0]) return value;
-    const line = text.slice(0, errors[0].offset).split('\n').length;
-    this.problems.add(`${path}:${line}: this is not valid JSON (${printParseErrorCode(errors[0].error)})`);
+    const parsed = parseJsonc(this.text(path), path, { allowEmptyContent: true });
+    if ('value' in parsed) return parsed.value;
+    this.problems.add(parsed.problem);
     return undefined;
   }
 
@@ -50,7 +52,7 @@ export class Sources {
       if (error instanceof TomlError) this.problems.add(`${path}:${error.line}: this is not valid TOML`);
       else if (error instanceof YAMLError)
         this.problems.add(`${path}:${error.linePos?.[0].line ?? 1}: this is not valid YAML (${error.code})`);
-      else this.problems.add(`${path}: it cannot be read (${(error as Error).message})`);
+      else this.problems.add(`${path}: it cannot be read (${(error as Error).message.split('\n')[0]})`);
       return undefined;
     }
   }
@@ -73,4 +75,9 @@ export function entriesAt(value: unknown, ...path: string[]): [string, unknown][
 /** A list, or a single value as a list of one. */
 export function listAt(value: unknown, ...path: string[]): unknown[] {
   return [at(value, ...path) ?? []].flat();
+}
+
+/** The texts in a list. */
+export function textsAt(value: unknown, ...path: string[]): string[] {
+  return listAt(value, ...path).flatMap((item) => textAt(item) ?? []);
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { servicesAmong } from './containers.ts';
 import { aptPackagesIn, type Needs, namedIn } from './needs.ts';
-import { at, entriesAt, listAt, type Sources, textAt } from './sources.ts';
+import { entriesAt, listAt, type Sources, textAt, textsAt } from './sources.ts';
 
 export interface CiJob {
   /** The workflow's file name and the job's id: `ci.yml/test`. */
@@ -78,6 +78,8 @@ function versionsIn(input: string | undefined, job: unknown, workflow: unknown):
   const [, context, name = ''] = /\$\{\{\s*(matrix|env)\.([\w-]+)/.exec(input ?? '') ?? [];
   if (!context) return input;
   const values =
-    context === 'env' ? [at(job, 'env', name) ?? at(workflow, 'env', name)] : listAt(job, 'strategy', 'matrix', name);
-  return values.filter((value) => /^\d[\d.x]*$/.test(String(value))).join(' || ');
+    context === 'env'
+      ? [textAt(job, 'env', name) ?? textAt(workflow, 'env', name) ?? '']
+      : textsAt(job, 'strategy', 'matrix', name);
+  return values.filter((value) => /^\d[\d.x]*$/.test(value)).join(' || ');
 }

@@ -1,7 +1,9 @@
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { findNodeAtLocation, type JSONPath, parseTree } from 'jsonc-parser';
 import * as z from 'zod';
+import { isDependencyField } from '../dependencies.ts';
 import { HandrailError } from '../errors.ts';
-import { plainLines } from '../text.ts';
+import { parseJsonc } from '../jsonc.ts';
+import { lineAt, plainLines } from '../text.ts';
 import { type Proposed, proposedSchema } from './proposal.ts';
 
 const FORM =
@@ -19,20 +21,17 @@ const list = z.preprocess(
   z.array(z.string()),
 );
 
-const SPELLINGS: Record<string, string> = {
-  acceptancecriteria: 'acceptance_criteria',
-  criteria: 'acceptance_criteria',
-  dependson: 'depends_on',
-  dependencies: 'depends_on',
-  body: 'description',
-};
+function usualKey(key: string): string {
+  if (isDependencyField(key)) return 'depends_on';
+  if (/^(?:acceptance[-_ ]?)?criteria$/.test(key)) return 'acceptance_criteria';
+  return key === 'body' ? 'description' : key;
+}
 
 /** A key that is spelled another way must not be dropped, least of all a dependency. */
 function withUsualKeys(story: unknown): unknown {
   if (!story || typeof story !== 'object') return story;
-  const usual = (key: string) => SPELLINGS[key.replace(/[-_ ]/g, '')] ?? key;
   return Object.fromEntries(
-    Object.entries(story).map(([key, value]) => [usual(key.toLowerCase()), value ?? undefined]),
+    Object.entries(story).map(([key, value]) => [usualKey(key.toLowerCase()), value ?? undefined]),
   );
 }
 
@@ -43,20 +42,18 @@ const fileSchema = z.array(
 export function parseProposal(saved: string, file: string): Proposed[] {
   // A chat's answer is often saved with the fence around it.
   const text = plainLines(saved).replace(/^```\w*$/gm, '');
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (error) {
-    const line = text.slice(0, error.offset).split('\n').length;
-    throw new HandrailError(
-      'input',
-      `${file}:${line}: this is not valid JSON (${printParseErrorCode(error.error)}).`,
-      FORM,
-    );
-  }
-  const { data, error: fault } = fileSchema.safeParse(value);
+  const parsed = parseJsonc(text, file);
+  if ('problem' in parsed) throw new HandrailError('input', `${parsed.problem}.`, FORM);
+  // The lead's own reply has its list under "stories".
+  const { stories } = Object(parsed.value);
+  const { data, error } = fileSchema.safeParse(stories ?? parsed.value);
   if (data) return data;
-  const [index, field] = fault.issues[0]?.path ?? [];
-  const place = typeof index === 'number' ? `story ${index + 1}${field ? `, ${String(field)}` : ''}: ` : '';
-  throw new HandrailError('input', `${file}: ${place}${fault.issues[0]?.message}.`, FORM);
+
+  const [index, field] = (error.issues[0]?.path ?? []) as JSONPath;
+  if (typeof index !== 'number') throw new HandrailError('input', `${file}:1: this is not a list of stories.`, FORM);
+  const root = parseTree(text);
+  const story = root && findNodeAtLocation(root, stories ? ['stories', index] : [index]);
+  const { offset = 0 } = (story && field && findNodeAtLocation(story, [field])) || story || {};
+  const place = `${file}:${lineAt(text, offset)}: story ${index + 1}${field ? `, ${field}` : ''}`;
+  throw new HandrailError('input', `${place}: ${error.issues[0]?.message}.`, FORM);
 }

@@ -2,9 +2,10 @@
 import { stringify } from 'yaml';
 import * as z from 'zod';
 import { inWaves } from '../dependencies.ts';
+import { messageOf } from '../errors.ts';
 import { readiness } from '../readiness.ts';
 import type { Parsed } from '../reply.ts';
-import { type Story, slugOf } from '../story.ts';
+import { MAX_STORY_BYTES, type Story, slugOf } from '../story.ts';
 import { parseStory } from '../story-markdown.ts';
 import { quotedOutline } from '../story-template.ts';
 import { oneLine } from '../text.ts';
@@ -47,6 +48,8 @@ export async function missingStories(
   const titles = new Map(existing.map(({ id, title }) => [id, title]));
   const taken = new Set([...ids, epic].map((id) => id.toLowerCase()));
   const fresh = new Map<string, Proposed>();
+  const count = existing.length + proposed.filter(({ title }) => !idsByTitle.has(keyOf(title))).length;
+  if (count > MOST_STORIES) return { problem: `it has ${count} stories, and the limit is ${MOST_STORIES}` };
   for (const story of proposed) {
     const earlier = idsByTitle.get(keyOf(story.title));
     if (earlier && fresh.has(earlier)) return { problem: `two stories have the title "${oneLine(story.title)}"` };
@@ -60,7 +63,6 @@ export async function missingStories(
     titles.set(id, story.title);
     fresh.set(id, story);
   }
-  if (titles.size > MOST_STORIES) return { problem: `it has ${titles.size} stories, and the limit is ${MOST_STORIES}` };
 
   const idOf = (name: string) => idsByTitle.get(keyOf(name)) ?? name.trim();
   const needs = new Map(existing.map(({ id, dependsOn = [] }) => [id, dependsOn]));
@@ -76,11 +78,21 @@ export async function missingStories(
     const story = fresh.get(id);
     return story ? { id, markdown: markdownOf(story, epic, needs.get(id) ?? []) } : [];
   });
-  const files = await Promise.all(stories.map(({ id, markdown }) => parseStory(id, markdown)));
-  const problems = files.flatMap((file) => readiness(file, `"${oneLine(file.story.title)}"`).problems);
+  const faults = await Promise.all(
+    stories.map((story) => problemsOf(story, `"${oneLine(titles.get(story.id) ?? '')}"`)),
+  );
+  const problems = faults.flat();
   return problems.length > 0
     ? { problem: problems.map((problem) => problem.replace(/":\d+:/, '":')).join('\n') }
     : { value: stories };
+}
+
+async function problemsOf({ id, markdown }: NewStory, file: string): Promise<string[]> {
+  if (Buffer.byteLength(markdown) > MAX_STORY_BYTES) return [`${file} is over ${MAX_STORY_BYTES / 1024} KiB`];
+  return parseStory(id, markdown, { file }).then(
+    (story) => readiness(story).problems,
+    (error) => [messageOf(error)],
+  );
 }
 
 function markdownOf(

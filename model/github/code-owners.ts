@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { canCompile } from '../glob.ts';
 
 export const CODE_OWNERS_FILES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
 
@@ -10,9 +11,9 @@ export interface OwnerRule {
 
 export function parseCodeOwners(text: string): OwnerRule[] {
   return text.split('\n').flatMap((line) => {
-    const [pattern, ...owners] = line.replace(/(?:^|\s)#.*/, '').match(/(?:\\.|\S)+/g) ?? [];
+    const [pattern = '', ...owners] = line.replace(/(?:^|\s)#.*/, '').match(/(?:\\.|\S)+/g) ?? [];
     // GitHub skips a line that it cannot read.
-    if (!pattern || pattern.startsWith('!') || !owners.every((owner) => owner.includes('@'))) return [];
+    if (!canCompile(pattern) || pattern.startsWith('!') || !owners.every((owner) => owner.includes('@'))) return [];
     return { pattern: pattern.replaceAll('\\ ', ' '), owners };
   });
 }

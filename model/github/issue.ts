@@ -17,6 +17,6 @@ export async function parseIssue({ number, title, body, labels }: Issue): Promis
   const text = redact(body)
     // An issue form writes this under each heading that was left empty.
     .replace(/^_No response_\s*?$/gm, '');
-  const file = await parseStory(String(number), text, oneLine(redact(title)));
+  const file = await parseStory(String(number), text, { givenTitle: oneLine(redact(title)) });
   return { ...file, story: { ...withLabels(file.story, labels), issueDigest: digestOf([title, body]) } };
 }

@@ -17,7 +17,7 @@ const FRAMEWORK_IMPORT = new RegExp(
 );
 
 /** A file that ends the program itself would never get to the canary. */
-const OWN_EXIT = /\b_?exit\b(?!\([1-9]\d*\)| [1-9])|SystemExit|\b(?:unittest|pytest)\.main\(|^\s*exec /m;
+const OWN_EXIT = /\b_?exit\b(?!\([1-9]\d*\)| [1-9])|SystemExit|\b(?:unittest|pytest)\.main\(|^[ \t]*exec /m;
 
 /** `undefined` for a file whose language or habits leave no place for one. */
 export function canaryFor(path: string, text: string, number: number): Canary | undefined {
@@ -44,7 +44,9 @@ export function canaryFor(path: string, text: string, number: number): Canary | 
     new RegExp(String.raw`^(?:import|const|let|var|(?:async )?function)\b[^;=('"]*\b${name}\b`, 'm').test(
       text.replace(FRAMEWORK_IMPORT, ''),
     );
-  const register = ['test', 'it'].find((name) => new RegExp(String.raw`^\s*${name}\(`, 'm').test(text) && !isOwn(name));
+  const register = ['test', 'it'].find(
+    (name) => new RegExp(String.raw`^[ \t]*${name}\(`, 'm').test(text) && !isOwn(name),
+  );
   if (register) return made(`${register}('canary', () => { throw new Error(${cry}); });`, imports);
   return /process\.exit\((?![1-9]\d*\))/.test(text)
     ? undefined

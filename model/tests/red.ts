@@ -27,7 +27,7 @@ const MISSING = [
   /(?:Cannot find (?:module|package|name)|No module named|cannot import name|export named|Named export|exported member|module '\S+' has no attribute|Failed to resolve import|unresolved imports?|cannot find (?:function|type|value|struct)|no method named) ['"`]([^'"`\n]+)/g,
   /(?:Failed to load url|undefined:|uninitialized constant|has no field or method|symbol: +(?:method|class|variable)) ([^\s()]+)/g,
   /fixture '(\w+)' not found/g,
-  /([\w$]+)\)? is not a (?:function|constructor)/g,
+  /(?<![\w$])([\w$]+)\)? is not a (?:function|constructor)/g,
   /(?:ReferenceError:|NameError: name) '?([\w$]+)'? is not defined/g,
 ];
 

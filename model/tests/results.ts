@@ -17,7 +17,9 @@ export function parseResults(text: string): TestResult[] | undefined {
   const results = /^\s*(?:<\?xml|<testsuite)/.test(text) ? fromJUnit(text) : fromTap(text);
   // A failed hook is reported as if it were a test, as is a file that could not be loaded or that ran none.
   const groups = new Set(
-    results?.flatMap(({ name }) => [...name.matchAll(/ > /g)].map(({ index }) => name.slice(0, index))),
+    results?.flatMap(({ name }) =>
+      [...name.slice(0, MOST_CHARACTERS).matchAll(/ > /g)].map(({ index }) => name.slice(0, index)),
+    ),
   );
   const isHook = ({ name, outcome }: TestResult) =>
     outcome === 'failed' && (groups.has(name) || /"(?:before|after) (?:all|each)" hook/.test(name));
@@ -109,11 +111,16 @@ function fromTap(text: string): TestResult[] | undefined {
       results.push({
         name,
         outcome: 'failed',
-        message: clip([diag?.name, diag?.error ?? diag?.message].filter(Boolean).join(': '), MOST_CHARACTERS),
+        message: clip(
+          [diag?.name, diag?.error ?? diag?.message].filter((part) => part && typeof part !== 'object').join(': '),
+          MOST_CHARACTERS,
+        ),
       });
   };
   const listen = (parser: Parser): Parser => parser.on('assert', note).on('child', listen);
+  // The parser starts another for every four spaces that a line is indented by.
+  const shallow = text.replace(/^ {400,}/gm, ' '.repeat(400));
   // A command may run several suites, one after another.
-  for (const stream of text.split(/^(?=TAP version )/m)) listen(new Parser()).end(stream);
+  for (const stream of shallow.split(/^(?=TAP version )/m)) listen(new Parser()).end(stream);
   return results;
 }

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import getPort from 'get-port';
-import { toString as textOf } from 'mdast-util-to-string';
 import { expect, onTestFinished, test } from 'vitest';
 import { right, withClouds } from '../support/clouds.js';
-import { commandsIn, nodesOf, PAGES } from '../support/docs.js';
+import { commandsIn, PAGES, tokensOf } from '../support/docs.js';
 import { ROLES } from '../support/gated.js';
 import { ISSUE, onGitHub } from '../support/github.js';
 import { loopsOf } from '../support/loops.js';
@@ -164,8 +163,8 @@ test('every command and flag that the docs mention exists', async () => {
     const known = [...command.options.flatMap(({ flags }) => flags.split(/,? /)), '--help', '--json', '--version'];
     return words.some((word) => /^--?[a-z]/.test(word) && !known.includes(word)) ? [mention] : [];
   };
-  const mentions = PAGES.flatMap(nodesOf)
-    .flatMap(({ type, lang, value }) => (type === 'inlineCode' || lang === 'sh' ? value.split('\n') : []))
+  const mentions = PAGES.flatMap(tokensOf)
+    .flatMap(({ type, info, content }) => (type === 'code_inline' || info === 'sh' ? content.split('\n') : []))
     .flatMap((line) => line.match(/(?<=(?:^|[ (])handrail )[^#&|)]+/g) ?? []);
   expect(mentions.length).toBeGreaterThan(200);
   expect(['stroy list', 'story list --all', 'build "a --b"'].flatMap(faultsOf)).toHaveLength(2);
@@ -174,10 +173,10 @@ test('every command and flag that the docs mention exists', async () => {
 
 test('every link leads to a page and a heading', () => {
   const anchorsOf = (page) =>
-    nodesOf(page)
-      .filter(({ type }) => type === 'heading')
-      .map((heading) =>
-        textOf(heading)
+    tokensOf(page)
+      .filter((_, index, tokens) => tokens[index - 1]?.type === 'heading_open')
+      .map(({ content }) =>
+        content
           .toLowerCase()
           .replace(/[^\w -]/g, '')
           .replaceAll(' ', '-'),
@@ -188,7 +187,9 @@ test('every link leads to a page and a heading', () => {
     return !existsSync(join(projectRoot, target)) || (anchor && !anchorsOf(target).includes(anchor));
   };
   const links = PAGES.flatMap((page) =>
-    nodesOf(page).flatMap(({ url }) => (url && !/^http/.test(url) ? [[page, url]] : [])),
+    tokensOf(page)
+      .map((token) => token.attrGet('href') ?? token.attrGet('src'))
+      .flatMap((url) => (url && !/^http/.test(url) ? [[page, url]] : [])),
   );
   expect(links.length).toBeGreaterThan(100);
   expect(links.filter((link) => isBroken(...link))).toEqual([]);

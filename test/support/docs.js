@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import MarkdownIt from 'markdown-it';
 import { projectRoot } from './temporal.js';
 
 const pagesIn = (folder) =>
@@ -8,14 +8,15 @@ const pagesIn = (folder) =>
 
 export const PAGES = ['.', 'docs'].flatMap(pagesIn);
 
-const below = (node) => [node, ...(node.children ?? []).flatMap(below)];
+const below = (token) => [token, ...(token.children ?? []).flatMap(below)];
 
-/** Every node of a page's Markdown. */
-export const nodesOf = (page) => below(fromMarkdown(readFileSync(join(projectRoot, page), 'utf8')));
+/** Every token of a page's Markdown. */
+export const tokensOf = (page) =>
+  new MarkdownIt().parse(readFileSync(join(projectRoot, page), 'utf8'), {}).flatMap(below);
 
 /** The lines of a page's shell blocks that run Handrail, without their comments. */
 export const commandsIn = (page) =>
-  nodesOf(page)
-    .flatMap(({ lang, value }) => (lang === 'sh' ? value.split('\n') : []))
+  tokensOf(page)
+    .flatMap(({ info, content }) => (info === 'sh' ? content.split('\n') : []))
     .map((line) => line.replace(/ +# .*/, ''))
     .filter((line) => /(?:^| )handrail /.test(line));
