@@ -29,13 +29,19 @@ export async function rowsOfTrial(
   requireNotHalted();
   say(`Running set-up and the checks on ${subject}${trial.means.sandbox ? ', in the sandbox' : ''}…`);
   const runs = await askWorker('tryChecks', trial, say);
-  return runs.map(({ name, failure, tail, denied }) => ({
+  return runs.map(({ name, failure, tail, denied, log }) => ({
     name: name === SET_UP ? 'set-up' : `check ${name}`,
     ok: failure === null,
     needed: true,
     detail: failure ? `failed on ${subject} (${failure})` : 'passed',
     fix: failure
-      ? [bothEnds(tail, lines), denied.length > 0 ? describeDenied(denied) : []].flat().join('\n')
+      ? [
+          bothEnds(tail, lines),
+          log && tail.split('\n').length > 2 * lines ? `All of its output: ${log}` : [],
+          denied.length > 0 ? describeDenied(denied) : [],
+        ]
+          .flat()
+          .join('\n')
       : undefined,
     denied,
     exit: EXIT.check,

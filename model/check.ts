@@ -1,5 +1,5 @@
 import type { TestResult } from './tests/results.ts';
-import { fenced, listed } from './text.ts';
+import { clip, fenced, listed } from './text.ts';
 
 /** The name under which a failed set-up command stands among the checks. No check can have it. */
 export const SET_UP = '(set-up)';
@@ -67,12 +67,25 @@ export function withFailedTests({ tail, tests = [] }: CheckRun): string {
   return [...unseen.map(({ name, message }) => `Failed further up: ${name}\n${message}`), tail].join('\n\n');
 }
 
+const LINES_SHOWN = 12;
+const TELLS_OF_FAILURE = /\bnot ok\b|\bfail(?:ed|s|ure)?\b|error|panicked|assert|expected|actual|[✖✗×]/i;
+
+/** A few lines that say why it failed. Runners end with totals, so the lines that name a failure come before those. */
+export function outputToShow({ tail }: CheckRun): string {
+  const lines = tail.split('\n').filter((line) => line.trim() !== '');
+  const telling = lines.filter((line) => TELLS_OF_FAILURE.test(line));
+  const chosen =
+    lines.length > LINES_SHOWN && telling.length > 0 ? telling.slice(0, LINES_SHOWN) : lines.slice(-LINES_SHOWN);
+  return chosen.map((line) => clip(line, 300)).join('\n');
+}
+
 /** What a person and the builder are told about the checks that failed. */
-export function describeFailures(passes: Passes, base: string): { summary: string; feedback: string } {
+export function describeFailures(passes: Passes, base: string): { summary: string; output: string; feedback: string } {
   const failed = judgeChecks(passes).filter(({ outcome }) => outcome === 'failed');
   const titleOf = (name: string) => (name === SET_UP ? 'the set-up command' : `the check "${name}"`);
+  const runOf = (name: string) => [...passes.first, ...passes.again].findLast((each) => each.name === name) as CheckRun;
   const reports = failed.map(({ name, failsOnBase }) => {
-    const run = [...passes.first, ...passes.again].findLast((each) => each.name === name) as CheckRun;
+    const run = runOf(name);
     return [
       `Handrail ran ${titleOf(name)} on your commit in a clean worktree, and it failed (${run.failure}). The command:`,
       fenced(run.command),
@@ -86,7 +99,11 @@ export function describeFailures(passes: Passes, base: string): { summary: strin
   const summaries = failed.map(
     ({ name, failsOnBase }) => `${titleOf(name)} failed${failsOnBase ? ` (it fails on the base, ${base}, too)` : ''}`,
   );
-  return { summary: listed(summaries), feedback: reports.join('\n\n') };
+  const output = failed
+    .map(({ name }) => outputToShow(runOf(name)))
+    .join('\n\n')
+    .trim();
+  return { summary: listed(summaries), output, feedback: reports.join('\n\n') };
 }
 
 const SHELL_WORDS = new Set(

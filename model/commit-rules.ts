@@ -1,8 +1,9 @@
+import { outputToShow } from './check.ts';
 import { defused } from './github/defuse.ts';
 import type { Round, Setback, StoryRecord, Terms } from './record.ts';
 import { ignoredWords } from './rules.ts';
 import { outsideFileList, unlistedWorkflows } from './scope.ts';
-import { fenced, lastLines, listed, oneLine } from './text.ts';
+import { fenced, listed, oneLine } from './text.ts';
 
 interface Facts {
   rounds: readonly Round[];
@@ -32,7 +33,7 @@ export function commitSetback({
   if (inSubmodules.length > 0) {
     return {
       cause: 'scope',
-      summary: `there are edits inside a submodule, which cannot be committed here: ${listed(inSubmodules)}`,
+      summary: `the change has edits inside a submodule, which must be made in its own repository, or put back: ${listed(inSubmodules)}`,
       feedback: `These files are inside a submodule, which is another repository, so they cannot be part of this story. Put them back, and build the story without them:\n\n${quoted(inSubmodules)}`,
     };
   }
@@ -47,7 +48,7 @@ export function commitSetback({
         'The branch has no change from the base, so the story is not built. Files that git ignores do not count.',
     };
   }
-  const hook = hookSetback(round?.hooks);
+  const hook = hookSetback(round?.hooks, round?.submission !== undefined);
   if (hook) return hook;
   const ignored = ignoredWords(rounds);
   if (ignored) return { cause: 'unchanged', summary: `the builder changed nothing in answer to ${ignored}` };
@@ -65,7 +66,7 @@ export function commitSetback({
   };
 }
 
-export function hookSetback(hooks: Round['hooks']): Setback | undefined {
+export function hookSetback(hooks: Round['hooks'], isChat = false): Setback | undefined {
   const hook = hooks?.failed;
   if (!hook) return undefined;
   const advice =
@@ -73,12 +74,15 @@ export function hookSetback(hooks: Round['hooks']): Setback | undefined {
       ? [
           'The message was:',
           fenced(hooks.message),
-          'To choose another, put a line `Commit message: <subject>` in your reply.',
+          `To choose another, put a line \`Commit message: <subject>\` in ${isChat ? 'the note of `handrail story advance --note`' : 'your reply'}.`,
         ]
       : ['What it changed in the files has been kept.'];
+  const lines = hook.tail.match(/^.*(?:✖|error|fail).*$/gim) ?? hook.tail.trim().split('\n');
   return {
     cause: 'hook',
-    summary: `the ${hook.name} hook failed (${oneLine(hook.tail.match(/^.*(?:✖|error|fail).*$/gim)?.join(' ') ?? lastLines(hook.tail, 2), 200) || hook.failure})`,
+    // Of a long output that names no error, any one line would mislead.
+    summary: `the ${hook.name} hook failed (${(lines.length <= 3 && oneLine(lines.join(' '), 200)) || hook.failure})`,
+    output: outputToShow(hook),
     feedback: [
       `The repository's ${hook.name} hook failed (${hook.failure}). The end of its output:`,
       fenced(hook.tail),
@@ -104,11 +108,20 @@ export function secretSetback(leaks: readonly { path: string; line: number; what
   };
 }
 
-/** The story's title, unless the builder gave a subject to satisfy a commit-msg hook. */
-export function commitSubject({ rounds, title, github, forge }: StoryRecord): string {
+/** The story's title, unless another subject was needed to satisfy a commit-msg hook. */
+export function commitSubject(record: StoryRecord, subject = chosenSubject(record)): string {
+  return record.github ? defused(subject) : subject;
+}
+
+function chosenSubject({ rounds, title, forge }: StoryRecord): string {
   const usual = forge ? conventional(forge.type ?? 'feat', title) : title;
-  const subject = rounds.findLast(({ built }) => built?.subject)?.built?.subject ?? usual;
-  return github ? defused(subject) : subject;
+  return rounds.flatMap(({ built, hooks }) => hooks?.subject ?? built?.subject ?? []).at(-1) ?? usual;
+}
+
+/** What most commit-msg hooks want, so that no follow-up is spent on a message of Handrail's own. */
+export function conventionalSubject(record: StoryRecord): string {
+  const subject = chosenSubject(record);
+  return conventional(/^fix/i.test(subject) ? 'fix' : 'feat', subject);
 }
 
 /** A subject in the form of Conventional Commits. */
@@ -120,12 +133,13 @@ export function conventional(type: string, text: string): string {
   );
 }
 
-export function squashBody({ story, github }: StoryRecord): string {
-  return `Story: ${github?.issue ? `#${story}` : story}\n`;
+export function squashBody({ story, github, epic }: StoryRecord): string {
+  const parts = epic?.members.length ? `${epic.members.map((member) => `- ${member.story}\n`).join('')}\n` : '';
+  return `${parts}Story: ${github?.issue ? `#${story}` : story}\n`;
 }
 
-export function commitMessage(record: StoryRecord): string {
-  return commitSubject(record) + (record.rounds.length === 1 ? '' : `\n\nRound ${record.rounds.length}.`);
+export function commitMessage(record: StoryRecord, subject?: string): string {
+  return commitSubject(record, subject) + (record.rounds.length === 1 ? '' : `\n\nRound ${record.rounds.length}.`);
 }
 
 /** The step that follows the builder's. */

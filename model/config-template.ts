@@ -30,10 +30,13 @@ ${setup ? `setup = ${quote(setup)}` : '# setup = "npm ci"'}
 # parallel_checks = false   # if checks share a port or a database
 
 [agents]
-# claude, codex, cursor or amp.
+# claude, codex, cursor, amp, or one of your own.
 builder = ${quote(builder)}
 # "auto" prefers another model family than the builder's. Or a name, or "none".
 reviewer = "auto"
+
+# [agent.mine]              # any program: it reads its prompt on stdin, and edits the current folder
+# command = ["my-agent", "--unattended"]
 
 [review]
 # Follow-ups that the builder gets before a person is asked.

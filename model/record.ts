@@ -134,6 +134,8 @@ export interface Setback {
     | 'builder';
   /** One line, for a person. */
   summary: string;
+  /** The last of what a failed check or hook printed, for a person. */
+  output?: string;
   /** The whole of it, for the builder. */
   feedback?: string;
 }
@@ -177,7 +179,8 @@ export interface Round {
   planning?: PlanStage;
   pushing?: PushStage;
   built?: { claim: string | null; denials: string[]; subject?: string };
-  hooks?: { failed?: CheckRun; message: string };
+  /** `subject` is Handrail's second offer, which the commit-msg hook took. */
+  hooks?: { failed?: CheckRun; message: string; subject?: string };
   /** What the builder is told of a merge of the base at the round's start. */
   merged?: string;
   /** Files that the merge of the base left with conflict markers. */

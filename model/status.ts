@@ -101,6 +101,13 @@ function statusWord(record: StoryRecord): Status {
   return round.opening === 'follow-up' && !round.built ? 'fix-requested' : 'working';
 }
 
+function isUnanswered({ rounds }: StoryRecord): boolean {
+  const [before, round] = [rounds.at(-2), rounds.at(-1)];
+  return (
+    round?.opening === 'follow-up' && round.setback?.cause === 'check' && round.commit?.tree === before?.commit?.tree
+  );
+}
+
 /** What a person should know before deciding, though it stopped nothing. */
 function notesOn(record: StoryRecord): string[] {
   const { checks = [], overruled, ci, owned = [], alteredTests = [] } = currentRound(record);
@@ -112,6 +119,7 @@ function notesOn(record: StoryRecord): string[] {
     ...checks
       .filter(({ outcome }) => outcome === 'flaky')
       .map(({ name }) => `The check "${name}" is flaky: it both failed and passed on this commit.`),
+    ...(isUnanswered(record) ? ['The builder changed nothing in its last follow-up.'] : []),
     ...(denied.length > 0 ? [describeDenied(denied)] : []),
     ...(denials.length > 0 ? [`The builder was denied: ${listed(denials)}`] : []),
     ...(conflicts.length > 0

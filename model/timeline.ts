@@ -20,7 +20,7 @@ export function timeline(record: StoryRecord): string[] {
       ...(round.planning ? ['a plan is written'] : []),
       ...decisions('plan'),
       ...(round.events ?? []),
-      ...eventsOf(round, record.github?.pr?.url, decisions('push')),
+      ...eventsOf(round, record.rounds[index - 1], record.github?.pr?.url, decisions('push')),
       ...decisions('ship', 'stuck', 'question'),
     ].map((line) => oneLine(line, 240));
   });
@@ -28,12 +28,16 @@ export function timeline(record: StoryRecord): string[] {
 
 function eventsOf(
   { built, commit, checks, ci, review, setback }: Round,
+  before: Round | undefined,
   url: string | undefined,
   atPushGate: string[],
 ): string[] {
   const events = [
     built?.claim && `the builder claims: "${oneLine(built.claim, 100)}"`,
-    commit?.diffstat.files && `committed ${shortCommit(commit.head)}: ${counted(commit.diffstat.files, 'file')}`,
+    commit?.diffstat.files &&
+      (commit.head === before?.commit?.head
+        ? `nothing has changed since ${shortCommit(commit.head)}`
+        : `committed ${shortCommit(commit.head)}: ${counted(commit.diffstat.files, 'file')}`),
     checks &&
       setback?.cause !== 'check' &&
       setback?.cause !== 'unchanged' &&

@@ -15,36 +15,40 @@ interface Pending {
   /** The hooks see all that is staged since this commit, so that work which failed them once is judged again. */
   since: string;
   message: string;
+  /** Offered to a commit-msg hook that refuses `message`. */
+  otherwise?: string;
 }
 
 /** Runs the user's pre-commit and commit-msg hooks on what is staged. The second may rewrite the message. */
 export async function runHooks(
   job: Job,
   worktree: Worktree,
-  { id, since, message }: Pending,
-): Promise<{ failed?: CheckRun; message: string }> {
+  { id, since, message, otherwise }: Pending,
+): Promise<{ failed?: CheckRun; message: string; tookOther?: boolean }> {
   const { preCommit, commitMsg } = job.terms.hooks;
   const file = join(scratchOf(worktree), 'COMMIT_EDITMSG');
-  const withScratch = async () => {
-    await useScratchRepository(job, worktree, since);
-    writeFileSync(file, `${message}\n`);
-  };
-  for (const [name, hook, args] of [
-    ['pre-commit', preCommit, []],
-    ['commit-msg', commitMsg, [file]],
-  ] as const) {
-    if (!hook) continue;
+  const failureOf = async (name: string, [hook, ...args]: [string, ...string[]], text: string, suffix = '') => {
     job.show('committing', `${name} hook`);
-    const command = [hook, ...args].map(shellWord).join(' ');
     const result = await runShell(job, worktree, {
-      id: `${id}-${name}`,
+      id: `${id}-${name}${suffix}`,
       label: `${name} hook`,
       name,
-      command,
-      withScratch,
+      command: [hook, ...args].map(shellWord).join(' '),
+      withScratch: async () => {
+        await useScratchRepository(job, worktree, since);
+        writeFileSync(file, `${text}\n`);
+      },
       hook,
     });
-    if (result.failure) return { failed: result, message };
-  }
-  return { message: (commitMsg && readUntrusted(file, MAX_MESSAGE_BYTES)?.trim()) || message };
+    return result.failure ? result : undefined;
+  };
+  const rewritten = (text: string) => readUntrusted(file, MAX_MESSAGE_BYTES)?.trim() || text;
+
+  const failed = preCommit ? await failureOf('pre-commit', [preCommit], message) : undefined;
+  if (failed || !commitMsg) return { failed, message };
+  const refused = await failureOf('commit-msg', [commitMsg, file], message);
+  if (!refused) return { message: rewritten(message) };
+  if (!otherwise || otherwise === message || (await failureOf('commit-msg', [commitMsg, file], otherwise, '-again')))
+    return { failed: refused, message };
+  return { message: rewritten(otherwise), tookOther: true };
 }

@@ -1,4 +1,4 @@
-import { commitMessage } from '../../model/commit-rules.ts';
+import { commitMessage, conventionalSubject } from '../../model/commit-rules.ts';
 import { baseRefOf, type StoryRef } from '../../model/record.ts';
 import { redact } from '../../model/secrets.ts';
 import { currentRound } from '../../model/status.ts';
@@ -20,7 +20,13 @@ export const hooks = (ref: StoryRef) =>
       await stageAll(story, worktree, record.branch);
       return forkOf(placeOf(story, worktree), worktree, baseRefOf(record));
     });
-    const { failed, message } = await runHooks(story, worktree, { id, since, message: commitMessage(record) });
-    currentRound(record).hooks = { failed, message: redact(message, story.terms.secrets) };
+    const subject = conventionalSubject(record);
+    const pending = { id, since, message: commitMessage(record), otherwise: commitMessage(record, subject) };
+    const { failed, message, tookOther } = await runHooks(story, worktree, pending);
+    currentRound(record).hooks = {
+      failed,
+      message: redact(message, story.terms.secrets),
+      ...(tookOther && { subject }),
+    };
     return { next: 'commit', result: failed ? `The ${failed.name} hook failed.` : 'The hooks passed.' };
   });

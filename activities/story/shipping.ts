@@ -54,10 +54,14 @@ export async function tryOnBase(story: LiveStory, commit: Commit, tip: string): 
   }
 
   const sendBack = (why: string, feedback?: string) =>
-    notShipped(story, `${base} had moved, and ${why}. It went back to the builder.`, {
-      opening: 'base-moved',
-      feedback,
-    });
+    notShipped(
+      story,
+      `${base} had moved, and ${why}. That was given to the builder, and what comes of it needs a new approval.`,
+      {
+        opening: 'base-moved',
+        feedback,
+      },
+    );
   const { tree, conflicts } = await mergedTree(place, tip, commit.head);
   if (conflicts) return sendBack(`the work conflicted with it in ${listed(conflicts)}`);
   if (tree === commit.tree || tree === (await git(place, ['rev-parse', `${tip}^{tree}`]))) return { tree };

@@ -6,6 +6,7 @@ import { paint, type Result, table } from '../output.ts';
 export default async function doctor({ checks }: { checks?: boolean }): Promise<Result> {
   const rows = await doctorRows(checks);
   const mark = ({ ok, needed }: Row) => (ok ? paint('green', 'ok') : needed ? paint('red', 'FIX') : paint('dim', '--'));
+  const isOnGitHub = rows.some(({ name }) => name === 'github');
   const lines = rows.flatMap((each) => [
     [mark(each), each.name, oneLine(each.detail, 400)],
     ...(each.fix
@@ -13,7 +14,7 @@ export default async function doctor({ checks }: { checks?: boolean }): Promise<
           .split('\n')
           .map((line) => ['', '', line])
       : []),
-    ...cloudLines(each).map((line) => ['', '', line]),
+    ...(isOnGitHub ? cloudLines(each) : []).map((line) => ['', '', line]),
   ]);
   const failed = rows.find(({ ok, needed, exit }) => needed && !ok && exit !== EXIT.done);
   return {
@@ -23,6 +24,7 @@ export default async function doctor({ checks }: { checks?: boolean }): Promise<
   };
 }
 
+/** Clouds take their work from GitHub, so their steps would be noise in a repository that is not published there. */
 function cloudLines({ cloud, ok }: Row): string[] {
   if (!cloud) return [];
   if (cloud.connected) return [`its cloud is connected${ok ? '' : ', and needs no program here'}`];

@@ -36,7 +36,7 @@ export default async function hostsInstall(names: string[], { shared }: { shared
     seenByGit.length > 0 &&
       (shared
         ? 'Commit these for the team. Each person needs handrail on their PATH.'
-        : `Git sees these, since their host has no file for one person: ${listed(seenByGit, 20)}`),
+        : `These had to go in files that the team shares, so commit them or leave them changed: ${listed(seenByGit, 20)}`),
     mainRootOf(repository) !== repository.root &&
       `Claude Code and Codex read hooks from the main checkout, so run this in ${mainRootOf(repository)} too.`,
     !usesHandrail(checkout.root) && 'Nothing is guarded until you run: handrail init',

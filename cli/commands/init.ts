@@ -52,7 +52,8 @@ export default async function init({ yes }: { yes?: boolean }): Promise<Result> 
   const missing = [
     ...problems.map((problem) => `${inert(problem)}, so its commands are missing.`),
     Object.keys(checks).length === 0 && `No check was found. Add one under [checks] in ${CONFIG_PATH}`,
-    chosen?.state === 'missing' && `No agent is installed. For ${builder}: ${chosen.fix}`,
+    chosen?.state === 'missing' &&
+      `No agent is installed. For ${builder}: ${chosen.fix}\nAny other program can be one too: see [agent.mine] in that file.`,
     chosen?.state === 'signed-out' && `${builder} is signed out. Run: ${chosen.fix}`,
   ].filter(Boolean);
   const offer =

@@ -36,7 +36,9 @@ export default async function loopsApply({ yes }: { yes?: boolean }): Promise<Re
       terms,
     ),
   );
-  const shown = changes.filter(({ text }) => text);
+  // What will run by itself comes last, next to the question.
+  const isScheduling = ({ change }: { change: string }) => Number(!['keep', 'none'].includes(change));
+  const shown = changes.filter(({ text }) => text).sort((a, b) => isScheduling(a) - isScheduling(b));
   for (const { text } of shown) process.stderr.write(`${text}\n`);
   const [oldConfig = '', newConfig = ''] = [before.find(({ applied }) => applied)?.applied?.terms ?? terms, terms].map(
     ({ commandEnv }) => plainLines(commandEnv.HANDRAIL_GIVEN_CONFIG ?? ''),

@@ -24,7 +24,11 @@ export default async function loopsList(): Promise<Result> {
       last: last ? runJson(last) : null,
     };
   });
-  const entries = loops.map(({ name, state, reason, schedule, next, last }, index) => {
+  const isIdle = ({ state, last }: (typeof loops)[number]) => state === 'disabled' && !last;
+  const idle = loops.filter(isIdle).map(({ name }) => oneLine(name));
+  const entries = loops.flatMap((loop, index) => {
+    if (isIdle(loop)) return [];
+    const { name, state, reason, schedule, next, last } = loop;
     const tz = all[index]?.loop?.tz;
     const lines = [
       schedule,
@@ -33,6 +37,7 @@ export default async function loopsList(): Promise<Result> {
     ];
     return `${paint('bold', oneLine(name))}: ${state}${reason ? ` (${oneLine(reason)})` : ''}\n${indented(lines.filter(Boolean).join('\n'))}`.trimEnd();
   });
+  if (idle.length > 0) entries.push(`Disabled: ${idle.join(', ')}`);
   const hint = loops.some(({ state, reason }) => state === 'stale' || state === 'missing' || reason === OLD_CONFIG)
     ? '\n\nTo make the schedules match the files: handrail loops apply'
     : '';

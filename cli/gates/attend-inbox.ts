@@ -2,7 +2,7 @@ import { findRepository } from '../../activities/git/repository.ts';
 import { recordsUnderWay } from '../../activities/state/records.ts';
 import type { StoryRecord } from '../../model/record.ts';
 import { openGate } from '../../model/status.ts';
-import { oneLine } from '../../model/text.ts';
+import { inOrder, oneLine } from '../../model/text.ts';
 import type { Result } from '../output.ts';
 import { show } from '../output.ts';
 import { pick } from '../questions.ts';
@@ -12,7 +12,11 @@ import { attendGate } from './attend.ts';
 /** Prints the list, then lets the person open one gate after another. */
 export async function attendInbox(listing: Result): Promise<Result> {
   const repository = await findRepository();
-  const waiting = () => [...recordsUnderWay(repository.key), ...awayRecords(repository)].filter(openGate);
+  const since = (record: StoryRecord) => openGate(record)?.since ?? '';
+  const waiting = () =>
+    [...recordsUnderWay(repository.key), ...awayRecords(repository)]
+      .filter(openGate)
+      .sort((a, b) => inOrder(since(a), since(b)));
   if (waiting().length === 0) return listing;
   show(`${listing.text}\n`, process.stdout);
   for (let records = waiting(); records.length > 0; records = waiting()) {

@@ -75,7 +75,18 @@ export function pipelineSteps(record: StoryRecord): string[][] | undefined {
 }
 
 /** Where a cancelled story's work is, and how to build it again. */
-export function afterCancel({ story, branch, forge, epic, partOf, mode, builder, chain, rounds }: StoryRecord): string {
+export function afterCancel({
+  story,
+  branch,
+  forge,
+  epic,
+  partOf,
+  mode,
+  builder,
+  chain,
+  rounds,
+  worktree,
+}: StoryRecord): string {
   const slices = unmergedSlices(forge).flatMap((slice) => (slice.worktree ? sliceBranch(branch, slice) : []));
   const again =
     epic || partOf
@@ -84,5 +95,6 @@ export function afterCancel({ story, branch, forge, epic, partOf, mode, builder,
         ? `To start afresh: handrail story activate ${story}`
         : `To start afresh: handrail build ${story}${chain ? ' --gated' : ''}${forge ? ' --pipeline forge' : mode === 'cloud' ? ` --delegate ${builder}` : ''}`;
   if (chain && !rounds.some(({ planning, commit }) => planning?.isApproved || commit)) return again;
+  if (worktree && !rounds.some(({ commit }) => commit?.diffstat.files)) return again;
   return `Its work is kept on ${[branch, ...slices].join(', ')}. ${again}`;
 }

@@ -1,4 +1,5 @@
 import { describeRoute, describeTask, flagsFor, latestTask, routeOf } from '../../model/cloud.ts';
+import { commitSubject } from '../../model/commit-rules.ts';
 import type { Hold } from '../../model/hold.ts';
 import { describeFinding } from '../../model/prompts/review.ts';
 import type { Diffstat, Round, StoryRecord } from '../../model/record.ts';
@@ -22,12 +23,14 @@ export function report(record: StoryRecord): string {
   const { status, reason, notes } = statusOf(record);
   const commit = latestCommit(record);
   const round = currentRound(record);
-  const claim = record.rounds.findLast((each) => each.built)?.built?.claim;
+  // After a person's own edits, the builder's claim is about other work.
+  const claim = record.rounds.findLast(({ built, opening }) => built || opening === 'mine')?.built?.claim;
   return [
     `${paint('bold', record.story)}: ${record.repair?.result?.outcome ?? paintStatus(status)}\n${indented(inert(record.title))}`,
     reason && paint('yellow', inert(reason)),
     table(facts(record, round)),
     ...[...pipelineSections(record), ...chainSections(record)].map(([title, text]) => section(title, inert(text))),
+    openGate(record) && round.setback?.output && section('From its output', inert(round.setback.output)),
     commit?.diffstat.files && section('Changes', diffstat(commit.diffstat)),
     openGate(record) &&
       round.ci?.urls?.length &&
@@ -47,6 +50,8 @@ export function nextSteps(record: StoryRecord): string {
   const gate = openGate(record);
   const own = record.hold?.kind === 'home-gone' ? undefined : (chainSteps(record) ?? pipelineSteps(record));
   if (own) return own.length > 0 ? section('Next', inert(table(own))) : '';
+  if (record.ending?.kind === 'shipped' && record.partOf)
+    return `It has joined its epic's branch, ${base}, which ships as a whole. To follow the epic: handrail epic ${record.partOf.epic}`;
   if (record.ending?.kind === 'shipped')
     return `Shipped to ${base} as ${shortCommit(record.squash ?? '')}.${record.github ? ' To have it here: git pull' : ''}`;
   if (record.ending) return afterCancel(record);
@@ -139,6 +144,7 @@ function facts(record: StoryRecord, { checks, ci, review }: Round): string[][] {
       .join(', '),
     CI: ci && oneLine(`${ci.state}${ci.names.length > 0 ? `: ${listed(ci.names)}` : ''}`),
     Review: review ? `${review.reviewer} says ${review.verdict}${unmet}` : gate?.kind === 'ship' && 'none',
+    'Ships as': gate?.kind === 'ship' && commitSubject(record) !== record.title && oneLine(commitSubject(record)),
     Cost: [describeCost(spendOf(record)) || 'unknown', tokenCount].filter(Boolean).join('; '),
   };
   return Object.entries(rows).flatMap(([name, value]) => (value ? [[name, value]] : []));

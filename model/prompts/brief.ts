@@ -15,11 +15,11 @@ import {
 
 const GUIDANCE_LIMIT = 6000;
 
-type Brief = Pick<Terms, 'story' | 'config' | 'guidance' | 'github' | 'epic' | 'lessons'>;
+type Brief = Pick<Terms, 'story' | 'config' | 'guidance' | 'github' | 'epic' | 'lessons' | 'hooks'>;
 
 /** The same for every agent. A follow-up repeats it all, since not every agent remembers. */
 export function brief(
-  { story, config, guidance, github, epic, lessons }: Brief,
+  { story, config, guidance, github, epic, lessons, hooks }: Brief,
   notes: readonly string[],
   feedback?: string,
   /** For a cloud: where its worktree comes from, and how the work gets back. */
@@ -49,6 +49,9 @@ export function brief(
       ? ['## Follow-up', 'Your earlier work is in the worktree. It came back for this reason.', feedback]
       : []),
     '## Your reply',
+    ...(hooks.commitMsg
+      ? ['A commit-msg hook judges the message. Give a line `Commit message: <subject>`, in the style of `git log`.']
+      : []),
     'End it with a section headed `## What I proved`: for each criterion, what you ran and what you saw. Say what you did not verify.',
   ]);
 }

@@ -157,7 +157,7 @@ test.each([
     /"list" depends on "stock", which is unknown; "pay" depends on "bank"/,
   ],
   [[proposed('list'), { title: 'pay' }], /"pay" has no acceptance criteria/],
-  [{ stories: [] }, /plan\.json: .*expected array/],
+  [{ list: [] }, /plan\.json:1: this is not a list of stories/],
 ])('the proposal %j creates nothing', async (proposal, words) => {
   const { epic, files } = await shop({ proposal });
   expect(await epic()).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(words) });

@@ -47,15 +47,22 @@ test("a hook may stash and stage, as lint-staged does, and the user's stash is n
   expect(await project.git('stash', 'list')).toBe('');
 });
 
+test("no follow-up is spent on a title that is not a conventional commit's, and the gate shows what ships", async () => {
+  const project = await withHooks({ '.git/hooks/commit-msg': 'grep -q "^feat: " "$1"' }, [RIGHT]);
+  expect((await project.build()).json).toMatchObject({ status: 'merge-ready', cycles: 0 });
+  expect(project.prompt('builder', 1)).toContain('`Commit message: <subject>`');
+  expect((await project.decide('ship', 'task')).screen).toMatch(/Ships as +feat: write the answer/);
+  expect(await project.git('log', '-1', '--format=%s', 'main')).toBe('feat: write the answer');
+});
+
 test('a commit-msg hook can refuse a message, which the builder then chooses, and can add to it', async () => {
-  const hook =
-    'grep -q "^feat: " "$1" || { echo "use a conventional subject"; exit 1; }; printf "\\nChange-Id: I1\\n" >> "$1"';
+  const hook = 'grep -q "^SHOP-1 " "$1" || { echo "name the ticket"; exit 1; }; printf "\\nChange-Id: I1\\n" >> "$1"';
   const project = await withHooks({ '.git/hooks/commit-msg': hook }, [
     RIGHT,
-    'echo more >> answer.txt; echo "Commit message: feat: answer"',
+    'echo more >> answer.txt; echo "Commit message: SHOP-1 answer"',
   ]);
   expect((await project.build()).json).toMatchObject({ status: 'merge-ready', cycles: 1 });
-  expect(await project.git('log', '-1', '--format=%B', 'story/task')).toMatch(/^feat: answer\n.*Change-Id: I1/s);
+  expect(await project.git('log', '-1', '--format=%B', 'story/task')).toMatch(/^SHOP-1 answer\n.*Change-Id: I1/s);
   await project.decide('ship', 'task');
-  expect(await project.git('log', '-1', '--format=%s', 'main')).toBe('feat: answer');
+  expect(await project.git('log', '-1', '--format=%s', 'main')).toBe('SHOP-1 answer');
 });
