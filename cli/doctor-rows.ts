@@ -19,7 +19,7 @@ import type { Config } from '../model/config.ts';
 import { CONFIG_PATH } from '../model/config-path.ts';
 import { EXIT, HandrailError } from '../model/errors.ts';
 import { isScheduled } from '../model/loops/names.ts';
-import type { GitHubTerms } from '../model/record.ts';
+import type { GitHubTerms } from '../model/terms.ts';
 import { listed } from '../model/text.ts';
 import { readServerState, runningEngine, startsAtLogin, usesCluster } from '../workers/engine-state.ts';
 import { askWorker } from '../workers/request-client.ts';

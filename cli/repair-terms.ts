@@ -2,8 +2,9 @@ import { missingProgram } from '../activities/checks/programs.ts';
 import { listBranches } from '../activities/git/repository.ts';
 import { loadConfig, readConfigFile } from '../activities/project/config.ts';
 import { HandrailError } from '../model/errors.ts';
-import type { Repository, Terms } from '../model/record.ts';
+import type { Repository } from '../model/record.ts';
 import type { Repair } from '../model/repair/receipts.ts';
+import type { Terms } from '../model/terms.ts';
 import { oneLine } from '../model/text.ts';
 import { termsOnRoute } from './story-terms.ts';
 

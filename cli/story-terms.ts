@@ -6,8 +6,9 @@ import type { Agent } from '../model/agent.ts';
 import { chatAgent } from '../model/chat/chat.ts';
 import type { Route } from '../model/cloud.ts';
 import { HandrailError } from '../model/errors.ts';
-import type { Repository, Terms } from '../model/record.ts';
+import type { Repository } from '../model/record.ts';
 import type { Story } from '../model/story.ts';
+import type { Terms } from '../model/terms.ts';
 import { say } from './output.ts';
 
 export type TermsFor = (story: Story) => Promise<Terms>;

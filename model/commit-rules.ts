@@ -1,8 +1,10 @@
 import { outputToShow } from './check.ts';
 import { defused } from './github/defuse.ts';
-import type { Round, Setback, StoryRecord, Terms } from './record.ts';
+import type { StoryRecord } from './record.ts';
+import type { Round, Setback } from './round.ts';
 import { ignoredWords } from './rules.ts';
 import { outsideFileList, unlistedWorkflows } from './scope.ts';
+import type { Terms } from './terms.ts';
 import { fenced, listed, oneLine } from './text.ts';
 
 interface Facts {

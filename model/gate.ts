@@ -6,8 +6,6 @@ import { cyclesSpent, gateKindFor } from './rules.ts';
 import { currentRound } from './status.ts';
 import { counted } from './text.ts';
 
-export const DECISIONS = ['approve', 'reject', 'retry'] as const satisfies Decision[];
-
 /** The gate that follows the current round, bound to the story's text, the commit and the evidence. */
 export function nextGate(record: StoryRecord, since: string): Gate {
   const round = currentRound(record);

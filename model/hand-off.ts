@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import type { Mode } from './cloud.ts';
 import { digestOf } from './digest.ts';
-import type { Opening, StoryRecord, Terms } from './record.ts';
+import type { StoryRecord } from './record.ts';
+import type { Opening } from './round.ts';
 import { compiled } from './scope.ts';
+import type { Terms } from './terms.ts';
 
 type Origin = Pick<
   StoryRecord,

@@ -1,7 +1,8 @@
 // What becomes of stored paths when a repository moves.
 import { basename, dirname } from 'node:path';
-import type { Means, Repository, StoryRecord } from './record.ts';
+import type { Repository, StoryRecord } from './record.ts';
 import { isWithin } from './sandbox.ts';
+import type { Means } from './terms.ts';
 import { shellWord } from './text.ts';
 
 /** A repository's main checkout and its git directory. */

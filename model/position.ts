@@ -1,5 +1,6 @@
 import { describeRoute, routeOf } from './cloud.ts';
-import type { Opening, StoryRecord } from './record.ts';
+import type { StoryRecord } from './record.ts';
+import type { Opening } from './round.ts';
 import { cyclesSpent, gateKindFor } from './rules.ts';
 import { currentRound, latestCommit, openGate } from './status.ts';
 import type { Position } from './steps.ts';

@@ -2,7 +2,8 @@ import { allPassed } from './check.ts';
 import { awaitedStage } from './gated/chain.ts';
 import { isPaused, readingLines } from './gated/reading.ts';
 import { isCleared } from './github/ci.ts';
-import type { Answer, Decision, Gate, Move, Round, Setback, StoryRecord } from './record.ts';
+import type { Answer, Decision, Gate, Move, StoryRecord } from './record.ts';
+import type { Round, Setback } from './round.ts';
 import { fenced } from './text.ts';
 
 type History = Pick<StoryRecord, 'rounds' | 'maxCycles'>;

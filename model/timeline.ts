@@ -1,4 +1,5 @@
-import type { Gate, Round, StoryRecord } from './record.ts';
+import type { Gate, StoryRecord } from './record.ts';
+import type { Round } from './round.ts';
 import { cyclesSpent } from './rules.ts';
 import { counted, listed, oneLine, shortCommit } from './text.ts';
 

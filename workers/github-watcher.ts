@@ -6,8 +6,8 @@ import { endWith } from '../activities/story/github/news.ts';
 import { changes, type LiveStory } from '../activities/story/live-story.ts';
 import { messageOf } from '../model/errors.ts';
 import { Held } from '../model/hold.ts';
-import type { GitHubTerms } from '../model/record.ts';
 import type { Step } from '../model/steps.ts';
+import type { GitHubTerms } from '../model/terms.ts';
 import { oneLine } from '../model/text.ts';
 import type { StoryWorkflows } from './story-workflows.ts';
 

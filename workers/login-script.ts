@@ -1,11 +1,11 @@
-import { fileURLToPath } from 'node:url';
+import { handrailScript } from '../activities/runner/own-program.ts';
 import { replaceFile } from '../activities/state/files.ts';
 import { loginScript } from '../model/at-login.ts';
 import { engineFiles, startsAtLogin, workerEnvironment } from './engine-state.ts';
 
 /** It may hold a cluster's key, so only its owner can read it. */
 export function writeLoginScript(): void {
-  const cli = fileURLToPath(new URL('handrail.cjs', import.meta.url));
+  const cli = handrailScript();
   replaceFile(engineFiles.loginScript, loginScript(process.execPath, cli, workerEnvironment()));
 }
 

@@ -8,27 +8,21 @@ import { recordsUnderWay, repositoryKeys } from '../activities/state/records.ts'
 import { admit } from '../activities/story/admit.ts';
 import { noteChatEvent, requirePlaceable } from '../activities/story/chat.ts';
 import { collect } from '../activities/story/collect.ts';
+import { exclusively } from '../activities/story/exclusive.ts';
 import { wantOpinion } from '../activities/story/gated/opinion.ts';
 import { requireMergeSettled } from '../activities/story/github/ship.ts';
 import { resumeWrapUps } from '../activities/story/github/wrap-up.ts';
 import { lift } from '../activities/story/holds.ts';
-import { exclusively, LiveStory } from '../activities/story/live-story.ts';
+import { LiveStory } from '../activities/story/live-story.ts';
 import type { Agent } from '../model/agent.ts';
 import type { VerifyRef } from '../model/agentenv/verification.ts';
 import type { ChatEvent, Submission } from '../model/chat/chat.ts';
 import type { Hint } from '../model/github/webhook.ts';
 import { type HandOff, withToken } from '../model/hand-off.ts';
-import {
-  type Answer,
-  type Decision,
-  type DraftRef,
-  refOf,
-  type StoryRef,
-  type Terms,
-  workflowIdOf,
-} from '../model/record.ts';
+import { type Answer, type Decision, type DraftRef, refOf, type StoryRef, workflowIdOf } from '../model/record.ts';
 import type { Secret } from '../model/secrets.ts';
 import { openGate } from '../model/status.ts';
+import type { Terms } from '../model/terms.ts';
 import type { GitHubWatcher } from './github-watcher.ts';
 import type { Loops } from './loops.ts';
 import { forgetRepository } from './mishaps.ts';

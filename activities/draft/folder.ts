@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Agent } from '../../model/agent.ts';
 import type { ErrorKind } from '../../model/errors.ts';
-import type { DraftRef, Means, Repository, RunEntry } from '../../model/record.ts';
+import type { DraftRef, Repository, RunEntry } from '../../model/record.ts';
+import type { Means } from '../../model/terms.ts';
 import { inRepositoryState, segment } from '../state/records.ts';
 
 export interface AsideRequest<Subject> extends Means {

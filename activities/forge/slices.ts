@@ -1,6 +1,6 @@
 import { conventional } from '../../model/commit-rules.ts';
 import { type Item, isSlice, type Slice, sliceBranch } from '../../model/forge/state.ts';
-import type { Terms } from '../../model/record.ts';
+import type { Terms } from '../../model/terms.ts';
 import { commitAll } from '../git/commit.ts';
 import { git } from '../git/git.ts';
 import { mergedTree, mergeIntoWorktree } from '../git/merge.ts';

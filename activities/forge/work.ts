@@ -1,8 +1,8 @@
 import type { Agent } from '../../model/agent.ts';
 import { conventional, hookSetback, secretSetback } from '../../model/commit-rules.ts';
 import { isSlice } from '../../model/forge/state.ts';
-import type { Setback } from '../../model/record.ts';
 import { commitSubjectIn } from '../../model/reply.ts';
+import type { Setback } from '../../model/round.ts';
 import { redact } from '../../model/secrets.ts';
 import { fenced, listed } from '../../model/text.ts';
 import { runHooks } from '../checks/hooks.ts';

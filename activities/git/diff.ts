@@ -1,5 +1,5 @@
 import { HandrailError } from '../../model/errors.ts';
-import type { Change, Commit } from '../../model/record.ts';
+import type { Change, Commit } from '../../model/round.ts';
 import { askGit, entries, GitError, type GitPlace, git, tryGit } from './git.ts';
 
 const CHANGES_KEPT = 100;

@@ -1,7 +1,8 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { driversRunFrom } from '../../model/git-drivers.ts';
-import type { Means, Repository } from '../../model/record.ts';
+import type { Repository } from '../../model/record.ts';
+import type { Means } from '../../model/terms.ts';
 import { namesIn } from '../state/files.ts';
 import { git } from './git.ts';
 

@@ -1,7 +1,8 @@
 import { HandrailError } from '../../model/errors.ts';
 import type { Access } from '../../model/github/address.ts';
 import { CODE_OWNERS_FILES, type OwnerRule, parseCodeOwners } from '../../model/github/code-owners.ts';
-import { baseRefOf, type GitHubTerms, type Repository } from '../../model/record.ts';
+import { baseRefOf, type Repository } from '../../model/record.ts';
+import type { GitHubTerms } from '../../model/terms.ts';
 import { plainLines } from '../../model/text.ts';
 import { type GitPlace, objectNamed, tryGit } from '../git/git.ts';
 import { fetchBranches, remoteOf } from '../git/remote.ts';

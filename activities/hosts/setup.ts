@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { runEnvironment } from '../../model/environment.ts';
 import { withoutBlock } from '../../model/hosts/block.ts';
 import type { Setup } from '../../model/hosts/setup.ts';
@@ -9,6 +8,7 @@ import { contextText } from '../../model/prompts/chat.ts';
 import { refOf } from '../../model/record.ts';
 import { activeIn, type Checkout } from '../chat/checkout.ts';
 import { readText } from '../project/text-file.ts';
+import { handrailScript } from '../runner/own-program.ts';
 import { landingPath } from '../sandbox/paths.ts';
 import { home } from '../state/home.ts';
 import { readTerms } from '../state/records.ts';
@@ -40,7 +40,7 @@ export function setupFor(checkout: Checkout, { isShared = false, tracked, passed
     isShared,
     root,
     mainRoot: mainRoot ?? root,
-    program: [process.execPath, fileURLToPath(new URL('handrail.cjs', import.meta.url))],
+    program: [process.execPath, handrailScript()],
     homes: isShared ? USUAL_HOMES : [home],
     chosenHome: process.env.HANDRAIL_HOME ? home : undefined,
     claudeState: resolve(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json'),

@@ -2,7 +2,7 @@ import { EXIT } from '../../model/errors.ts';
 import { loopComment } from '../../model/github/posts.ts';
 import { type Action, mayTake } from '../../model/loops/actions.ts';
 import { describeActions, isWanted } from '../../model/loops/run.ts';
-import type { GitHubTerms } from '../../model/record.ts';
+import type { GitHubTerms } from '../../model/terms.ts';
 import { gitHub } from '../github/client.ts';
 import { openIssue, putLabel } from '../github/intake.ts';
 import { putComment } from '../github/issues.ts';

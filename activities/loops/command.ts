@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { EXIT, HandrailError } from '../../model/errors.ts';
 import { Held } from '../../model/hold.ts';
 import { jsonOrUndefined } from '../../model/json.ts';
@@ -14,6 +13,7 @@ import { requireStorage } from '../git/storage.ts';
 import { budgetFor } from '../limits/budget.ts';
 import { requireNotHalted } from '../limits/halt.ts';
 import { type Job, runFolder } from '../runner/job.ts';
+import { handrailScript } from '../runner/own-program.ts';
 import { hasStarted, run as runProgram } from '../runner/run.ts';
 import { failureOf, logTail, runFiles } from '../runner/run-folder.ts';
 import { makeFolder, readUntrusted } from '../state/files.ts';
@@ -52,7 +52,7 @@ export const runCommand = loopStep('runCommand', async (turn) => {
   const only = run.event?.issue && loop.command[0] === 'triage' ? [`${run.event.issue}`] : [];
   const prepare = async () => {
     writeFileSync(runFiles(folder).prompt, '');
-    const argv = [process.execPath, fileURLToPath(new URL('handrail.cjs', import.meta.url)), ...loop.command, ...only];
+    const argv = [process.execPath, handrailScript(), ...loop.command, ...only];
     makeFolder(dirname(resultFile(job)));
     const env = {
       ...terms.commandEnv,

@@ -1,6 +1,6 @@
 import { judgeCi } from '../../model/github/ci.ts';
 import type { Applied, LoopEvent } from '../../model/loops/run.ts';
-import type { GitHubTerms } from '../../model/record.ts';
+import type { GitHubTerms } from '../../model/terms.ts';
 import { listed, oneLine, shortCommit } from '../../model/text.ts';
 import { checksOn } from '../github/checks.ts';
 import { gitHub } from '../github/client.ts';

@@ -1,8 +1,9 @@
 import { type Config, passedVariables } from '../../model/config.ts';
 import { CONFIG_PATH } from '../../model/config-path.ts';
 import { HandrailError } from '../../model/errors.ts';
-import type { GitHubTerms, Repository, StoryRecord } from '../../model/record.ts';
+import type { Repository, StoryRecord } from '../../model/record.ts';
 import { lastSeenBase } from '../../model/status.ts';
+import type { GitHubTerms } from '../../model/terms.ts';
 import { type Branches, baseIsGone, chooseBase, listBranches } from '../git/repository.ts';
 import { loadConfig } from './config.ts';
 

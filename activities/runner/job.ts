@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Hold } from '../../model/hold.ts';
-import type { Means, Repository, RunEntry, Stage } from '../../model/record.ts';
+import type { Repository, RunEntry, Stage } from '../../model/record.ts';
+import type { Means } from '../../model/terms.ts';
 import { readJson, remove, writeJsonAside } from '../state/files.ts';
 
 /** The piece of work that runs and worktrees belong to: a story's hand-off, or the drafting of one. */

@@ -1,4 +1,5 @@
-import type { Means, Repository, RunEntry } from '../../model/record.ts';
+import type { Repository, RunEntry } from '../../model/record.ts';
+import type { Means } from '../../model/terms.ts';
 import type { Job } from './job.ts';
 
 /** A job outside any story, which a person is waiting for. Its runs are collected in `runs`. */

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { HandrailError } from '../../model/errors.ts';
-import type { Commit } from '../../model/record.ts';
+import type { Commit } from '../../model/round.ts';
 import { outsideFileList } from '../../model/scope.ts';
 import { findSecrets, type Secret } from '../../model/secrets.ts';
 import { HISTORY_FORMAT } from '../git/diff.ts';

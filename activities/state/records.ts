@@ -1,7 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { movedRecord, type Place } from '../../model/place.ts';
-import type { Answer, Decision, StoryRecord, StoryRef, Terms } from '../../model/record.ts';
+import type { Answer, Decision, StoryRecord, StoryRef } from '../../model/record.ts';
+import type { Terms } from '../../model/terms.ts';
 import { jsonFilesIn, makeFolder, namesIn, readJson, remove, writeJson } from './files.ts';
 import { inHome } from './home.ts';
 import { readPlace } from './places.ts';

@@ -4,7 +4,8 @@ import { inTurn } from '../runner/turns.ts';
 import { writeJsonAside } from '../state/files.ts';
 import { notePlace } from '../state/places.ts';
 import { markUnderWay, readRecord, recordPath, termsPath } from '../state/records.ts';
-import { LiveStory, writeLedger } from './live-story.ts';
+import { writeLedger } from './ledger.ts';
+import { LiveStory } from './live-story.ts';
 
 /** Records a new hand-off, unless another command's got there first. Says whether it follows an earlier one. */
 export function admit({ record, terms }: HandOff): Promise<{ followsAnother: boolean }> {

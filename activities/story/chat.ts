@@ -11,7 +11,8 @@ import { repositoryPlace } from '../git/pool.ts';
 import { fetchBranches } from '../git/remote.ts';
 import { isAncestor } from '../git/repository.ts';
 import { connectionOf } from './github/connection.ts';
-import { type LiveStory, writeLedger } from './live-story.ts';
+import { writeLedger } from './ledger.ts';
+import type { LiveStory } from './live-story.ts';
 import { page } from './page.ts';
 import type { Outcome } from './step.ts';
 

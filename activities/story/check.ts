@@ -1,5 +1,6 @@
 import { allPassed, describeFailures, judgeChecks } from '../../model/check.ts';
-import type { Commit, Move, StoryRef } from '../../model/record.ts';
+import type { Move, StoryRef } from '../../model/record.ts';
+import type { Commit } from '../../model/round.ts';
 import { towardGate } from '../../model/rules.ts';
 import { currentRound } from '../../model/status.ts';
 import { runChecks } from '../checks/run-checks.ts';

@@ -8,7 +8,7 @@ import { checkoutOf, isAncestor, listBranches } from '../git/repository.ts';
 import { readLedger } from '../ledger/read.ts';
 import { namesIn, remove } from '../state/files.ts';
 import { inRepositoryState, listRecords, recordsUnderWay } from '../state/records.ts';
-import { writeLedger } from './live-story.ts';
+import { writeLedger } from './ledger.ts';
 
 const LOGS_KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 

@@ -1,16 +1,17 @@
 import * as z from 'zod';
-import { codeFor, DECISIONS, joinsUnasked, nextGate, sameSecret } from '../../model/gate.ts';
+import { codeFor, joinsUnasked, nextGate, sameSecret } from '../../model/gate.ts';
 import { awaitedStage } from '../../model/gated/chain.ts';
 import { afterSuperseding } from '../../model/gated/reading.ts';
 import { reopened, withWaiver } from '../../model/github/ci.ts';
 import { termsInRecord, withToken } from '../../model/hand-off.ts';
 import type { StoryRef } from '../../model/record.ts';
+import { DECISIONS } from '../../model/record.ts';
 import { afterDecision, approvalMeans } from '../../model/rules.ts';
 import { currentRound, openGate as gateNowOpen } from '../../model/status.ts';
 import { homeKey } from '../state/home.ts';
 import { readAnswer } from '../state/records.ts';
 import { towardPublishing } from './check.ts';
-import { writeLedger } from './live-story.ts';
+import { writeLedger } from './ledger.ts';
 import { page } from './page.ts';
 import { takeStep } from './step.ts';
 

@@ -3,11 +3,14 @@ import { digestOf } from '../../model/digest.ts';
 import { lacksPlan } from '../../model/gated/chain.ts';
 import { termsInRecord } from '../../model/hand-off.ts';
 import { Held, type Hold } from '../../model/hold.ts';
-import type { Answer, StoryRef, Terms } from '../../model/record.ts';
+import type { Answer, StoryRef } from '../../model/record.ts';
 import type { Step } from '../../model/steps.ts';
+import type { Terms } from '../../model/terms.ts';
 import { runFolder } from '../runner/job.ts';
 import { abandonRuns } from '../runner/run.ts';
-import { exclusively, LiveStory, writeLedger } from './live-story.ts';
+import { exclusively } from './exclusive.ts';
+import { writeLedger } from './ledger.ts';
+import { LiveStory } from './live-story.ts';
 import { page } from './page.ts';
 
 const JUDGING: Step[] = ['hooks', 'commit', 'check', 'vet', 'publish', 'ci', 'review'];

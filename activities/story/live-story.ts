@@ -1,24 +1,22 @@
 import { EventEmitter } from 'node:events';
 import type { Held, Hold } from '../../model/hold.ts';
-import { entriesOf } from '../../model/ledger.ts';
 import { notesOf } from '../../model/notes.ts';
 import { movedMeans, movedRecord } from '../../model/place.ts';
-import type { Move, RunEntry, Stage, StoryRecord, StoryRef, Terms } from '../../model/record.ts';
+import type { Move, RunEntry, Stage, StoryRecord, StoryRef } from '../../model/record.ts';
 import { refOf, storyWorkflowOf, workflowIdOf } from '../../model/record.ts';
 import { runsBuilder } from '../../model/rules.ts';
 import { currentRound, openGate } from '../../model/status.ts';
 import { PRIORITIES } from '../../model/story.ts';
+import type { Terms } from '../../model/terms.ts';
 import { agentSlots } from '../agents/run-agent.ts';
 import { isAttended } from '../heartbeat.ts';
-import { appendToLedger } from '../ledger/write.ts';
 import type { Job } from '../runner/job.ts';
-import { expectTurn, inTurn } from '../runner/turns.ts';
+import { expectTurn } from '../runner/turns.ts';
 import { ifPossible } from '../state/cache.ts';
 import { untilWritten } from '../state/disk.ts';
 import { remove, writeJsonAside } from '../state/files.ts';
 import { movedTo } from '../state/places.ts';
 import {
-  boardPath,
   handOffFolder,
   markUnderWay,
   privateFolder,
@@ -250,24 +248,4 @@ export class LiveStory implements Job<Terms> {
   #saveSoon(): void {
     this.#unsaved ??= setTimeout(() => this.saveAside().catch(console.error), PROGRESS_DELAY_MS);
   }
-}
-
-/** Only one thing happens to a story at a time, however many attempts Temporal has started. */
-export function exclusively<Value>(ref: StoryRef, work: () => Promise<Value>): Promise<Value> {
-  return inTurn(`story ${workflowIdOf(ref)}`, {}, work);
-}
-
-/** Its lanes work beside each other, and never beside anything else. */
-export function inLane<Value>(ref: StoryRef, lane: string, work: () => Promise<Value>): Promise<Value> {
-  const name = `story ${workflowIdOf(ref)}`;
-  return inTurn(`${name} lane ${lane}`, {}, () => inTurn(name, { among: Infinity }, work));
-}
-
-/** A ledger that cannot be written holds no story up: the next write, or `gc`, adds what this one missed. */
-export async function writeLedger(record: StoryRecord): Promise<void> {
-  await appendToLedger(record.repository, record.story, entriesOf(record, new Date().toISOString())).catch((error) => {
-    console.error(`Could not write the ledger for ${record.story}:`, error);
-    // Listings learn of a hand-off that has come and gone from the ledger.
-    remove(boardPath(record.repository.key));
-  });
 }

@@ -1,7 +1,8 @@
 import type { Agent } from '../../model/agent.ts';
 import { aboutForge } from '../../model/prompts/forge.ts';
 import { DIFF_LIMIT, describeFinding, reviewFeedback, reviewPrompt } from '../../model/prompts/review.ts';
-import type { Commit, StoryRef } from '../../model/record.ts';
+import type { StoryRef } from '../../model/record.ts';
+import type { Commit } from '../../model/round.ts';
 import { currentRound } from '../../model/status.ts';
 import { oneLine } from '../../model/text.ts';
 import { forgeVerdictSchema, parseVerdict, verdictSchema } from '../../model/verdict.ts';

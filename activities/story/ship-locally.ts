@@ -1,6 +1,7 @@
 import { latestSubmission } from '../../model/chat/chat.ts';
 import { HandrailError } from '../../model/errors.ts';
-import { baseRefOf, type Commit } from '../../model/record.ts';
+import { baseRefOf } from '../../model/record.ts';
+import type { Commit } from '../../model/round.ts';
 import { shortCommit } from '../../model/text.ts';
 import { commitTree } from '../git/commit.ts';
 import { git } from '../git/git.ts';

@@ -1,6 +1,7 @@
 import { HandrailError } from '../../model/errors.ts';
 import { isApproved, joinsUnasked } from '../../model/gate.ts';
-import type { Commit, StoryRef } from '../../model/record.ts';
+import type { StoryRef } from '../../model/record.ts';
+import type { Commit } from '../../model/round.ts';
 import { currentRound } from '../../model/status.ts';
 import { inTurn } from '../runner/turns.ts';
 import { throughGitHub } from './github/ship.ts';

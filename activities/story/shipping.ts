@@ -3,7 +3,7 @@
 import { describeFailures, judgeChecks } from '../../model/check.ts';
 import { commitSubject, squashBody } from '../../model/commit-rules.ts';
 import { HandrailError } from '../../model/errors.ts';
-import type { Commit } from '../../model/record.ts';
+import type { Commit } from '../../model/round.ts';
 import { listed, shortCommit } from '../../model/text.ts';
 import { runChecks } from '../checks/run-checks.ts';
 import { editsIn } from '../git/edits.ts';

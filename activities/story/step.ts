@@ -3,14 +3,8 @@ import { Context } from '@temporalio/activity';
 import { HandrailError, messageOf } from '../../model/errors.ts';
 import { Held, holdAfter, isShort, stillHolds } from '../../model/hold.ts';
 import { positionOf } from '../../model/position.ts';
-import {
-  type Move,
-  type Setback,
-  type StoryRecord,
-  type StoryRef,
-  storyWorkflowOf,
-  workflowIdOf,
-} from '../../model/record.ts';
+import { type Move, type StoryRecord, type StoryRef, storyWorkflowOf, workflowIdOf } from '../../model/record.ts';
+import type { Setback } from '../../model/round.ts';
 import { afterSetback } from '../../model/rules.ts';
 import { redact } from '../../model/secrets.ts';
 import { currentRound } from '../../model/status.ts';
@@ -23,8 +17,10 @@ import { haltedSince } from '../limits/halt.ts';
 import { KeeperLost } from '../runner/keeper-client.ts';
 import { ifPossible } from '../state/cache.ts';
 import { isId } from '../state/records.ts';
+import { exclusively } from './exclusive.ts';
 import { beginOrJoin } from './lasting.ts';
-import { exclusively, LiveStory, writeLedger } from './live-story.ts';
+import { writeLedger } from './ledger.ts';
+import { LiveStory } from './live-story.ts';
 import { withBaseBlamed, withStorageBlamed } from './mishap.ts';
 import { page } from './page.ts';
 

@@ -1,17 +1,16 @@
 import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { type Environment, pick } from '../../model/environment.ts';
 import { type ErrorKind, EXIT } from '../../model/errors.ts';
 import { nameOnGitHub } from '../../model/github/address.ts';
 import { jsonOrUndefined } from '../../model/json.ts';
 import type { StoryRef } from '../../model/record.ts';
-
 import { hasSecretName, redact, secretsIn } from '../../model/secrets.ts';
 import { type Ask, ERRAND, ERRAND_MS, type Errands, type Reply } from '../../model/team/requests.ts';
 import { seal } from '../../model/team/seal.ts';
 import type { Membership } from '../../model/team/team.ts';
 import { lastLines } from '../../model/text.ts';
 import { execute } from '../runner/keeper-client.ts';
+import { handrailScript } from '../runner/own-program.ts';
 import { inTurn } from '../runner/turns.ts';
 
 import { makeFolder } from '../state/files.ts';
@@ -67,7 +66,7 @@ function placeOf(ref: StoryRef, config: string | undefined): Place {
 
 async function run({ key, env: joinedWith }: Membership, errand: Errand, { cwd, env }: Place): Promise<Reply> {
   const { exitCode, stdout, stderr } = await execute({
-    argv: [process.execPath, fileURLToPath(new URL('handrail.cjs', import.meta.url)), 'team', 'serve', '--json'],
+    argv: [process.execPath, handrailScript(), 'team', 'serve', '--json'],
     cwd,
     // With the cluster's settings, a newer Handrail can replace this worker.
     env: { ...joinedWith, ...env, ...pick(process.env, ['TEMPORAL_*', 'HANDRAIL_STARTED_IN']), HANDRAIL_HOME: home },

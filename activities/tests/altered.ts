@@ -1,4 +1,4 @@
-import type { Commit } from '../../model/record.ts';
+import type { Commit } from '../../model/round.ts';
 import { isPartlyProtected, refusalOfCode } from '../../model/tests/protection.ts';
 import { repositoryPlace } from '../git/pool.ts';
 import { ABSENT, changesBetween, textAt } from '../git/trees.ts';

@@ -3,9 +3,10 @@ import { describeAgent } from '../../model/agent.ts';
 import { describeRoute, type Route, routeOf } from '../../model/cloud.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { awaitedStage } from '../../model/gated/chain.ts';
-import { isAway, type StoryRecord, type Terms } from '../../model/record.ts';
+import { isAway, type StoryRecord } from '../../model/record.ts';
 import { approvalMeans } from '../../model/rules.ts';
 import { currentRound, latestCommit, openGate } from '../../model/status.ts';
+import type { Terms } from '../../model/terms.ts';
 import { counted, shortCommit } from '../../model/text.ts';
 import { type Choice, requireGate, shipQuestion } from '../decision.ts';
 

@@ -5,9 +5,10 @@ import { HandrailError } from '../../model/errors.ts';
 import { awaitedStage } from '../../model/gated/chain.ts';
 import { pathForNew } from '../../model/gated/decisions.ts';
 import { MAX_RECORD_CHARACTERS } from '../../model/gated/reading.ts';
-import { baseRefOf, refOf, type StoryRecord, type Terms } from '../../model/record.ts';
+import { baseRefOf, refOf, type StoryRecord } from '../../model/record.ts';
 import { redact } from '../../model/secrets.ts';
 import { currentRound } from '../../model/status.ts';
+import type { Terms } from '../../model/terms.ts';
 import { inert, listed } from '../../model/text.ts';
 import { type Choice, requireGate } from '../decision.ts';
 

@@ -4,7 +4,8 @@ import type { Project } from '../../activities/project/project.ts';
 import { secretsOf } from '../../activities/project/terms.ts';
 import { readRecord } from '../../activities/state/records.ts';
 import { HandrailError } from '../../model/errors.ts';
-import type { Repository, Terms } from '../../model/record.ts';
+import type { Repository } from '../../model/record.ts';
+import type { Terms } from '../../model/terms.ts';
 import { say } from '../output.ts';
 import { canAsk } from '../people.ts';
 

@@ -2,7 +2,8 @@ import { describeRoute, describeTask, flagsFor, latestTask, routeOf } from '../.
 import { commitSubject } from '../../model/commit-rules.ts';
 import type { Hold } from '../../model/hold.ts';
 import { describeFinding } from '../../model/prompts/review.ts';
-import type { Diffstat, Round, StoryRecord } from '../../model/record.ts';
+import type { StoryRecord } from '../../model/record.ts';
+import type { Diffstat, Round } from '../../model/round.ts';
 import { describeCost } from '../../model/spend.ts';
 import { currentRound, latestCommit, nextCommand, openGate, spendOf, statusOf } from '../../model/status.ts';
 import { counted, inert, listed, oneLine, shortCommit } from '../../model/text.ts';

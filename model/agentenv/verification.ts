@@ -1,6 +1,7 @@
 import type { Agent } from '../agent.ts';
 import type { Environment } from '../environment.ts';
-import type { Means, Repository, RunEntry } from '../record.ts';
+import type { Repository, RunEntry } from '../record.ts';
+import type { Means } from '../terms.ts';
 import type { Target } from './hosts.ts';
 import type { Phase } from './results.ts';
 import type { GateEntry } from './spec.ts';

@@ -1,6 +1,6 @@
 // Who hears of it when finished work comes back.
 import { reviewFeedback } from '../prompts/review.ts';
-import type { Round } from '../record.ts';
+import type { Round } from '../round.ts';
 import type { Story } from '../story.ts';
 import type { Item } from './state.ts';
 

@@ -1,6 +1,6 @@
 import type { CheckResult } from '../check.ts';
 import type { Hold } from '../hold.ts';
-import type { Setback } from '../record.ts';
+import type { Setback } from '../round.ts';
 import { type Lane, type Stage, WHOLE } from './lanes.ts';
 import type { Plan, SlicePlan } from './plan.ts';
 

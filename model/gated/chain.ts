@@ -1,6 +1,7 @@
 // The two gates that `--gated` adds, as a story's record holds them.
 import type { Agent } from '../agent.ts';
-import type { Gate, Round, StoryRecord } from '../record.ts';
+import type { Gate, StoryRecord } from '../record.ts';
+import type { Round } from '../round.ts';
 import type { Verdict } from '../verdict.ts';
 import type { NewDecision } from './decisions.ts';
 import { type Plan, planText } from './plan.ts';

@@ -1,6 +1,7 @@
 // What Handrail writes on GitHub. All that an agent or a check may have chosen is defused and set as code.
 import { describeFinding } from '../prompts/review.ts';
-import type { Round, StoryRecord } from '../record.ts';
+import type { StoryRecord } from '../record.ts';
+import type { Round } from '../round.ts';
 import { redact, type Secret } from '../secrets.ts';
 import { describeCost } from '../spend.ts';
 import { spendOf, statusOf } from '../status.ts';

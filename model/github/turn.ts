@@ -1,4 +1,5 @@
-import type { Gate, Round, StoryRecord } from '../record.ts';
+import type { Gate, StoryRecord } from '../record.ts';
+import type { Round } from '../round.ts';
 import { type CiVerdict, isCleared } from './ci.ts';
 import type { Review, Snapshot } from './pull-request.ts';
 

@@ -1,4 +1,4 @@
-import type { Terms } from '../record.ts';
+import type { Terms } from '../terms.ts';
 import { counted } from '../text.ts';
 import { quotedLessons } from '../wiki.ts';
 import { aboutPullRequest } from './github.ts';

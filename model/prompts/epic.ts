@@ -1,6 +1,6 @@
 import { MOST_QUESTIONS } from '../epic/lead.ts';
-import type { Terms } from '../record.ts';
 import type { Story } from '../story.ts';
+import type { Terms } from '../terms.ts';
 import { fenced } from '../text.ts';
 import { prompt, quotedGuidance, quotedStory, READER_RULE } from './story.ts';
 

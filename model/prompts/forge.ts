@@ -1,7 +1,7 @@
 // Each stage's prompt holds what Handrail has verified, and nothing of another stage's chat.
 import { MOST_SLICES, type SlicePlan } from '../forge/plan.ts';
 import type { Forge } from '../forge/state.ts';
-import type { Terms } from '../record.ts';
+import type { Terms } from '../terms.ts';
 import { fenced } from '../text.ts';
 import {
   CODE_RULES,

@@ -2,7 +2,7 @@ import type { RecordedDecision } from '../gated/decisions.ts';
 import { titleOf } from '../gated/decisions.ts';
 import { type Plan, planText } from '../gated/plan.ts';
 import { type Reading, readingLines } from '../gated/reading.ts';
-import type { Terms } from '../record.ts';
+import type { Terms } from '../terms.ts';
 import { fenced } from '../text.ts';
 import { quotedLessons } from '../wiki.ts';
 import { prompt, quotedChecks, quotedFileList, quotedGuidance, quotedStory, READER_RULE } from './story.ts';

@@ -1,6 +1,6 @@
 import type { OwnerRule } from '../github/code-owners.ts';
 import type { RemoteCheck } from '../github/pull-request.ts';
-import type { GitHubTerms } from '../record.ts';
+import type { GitHubTerms } from '../terms.ts';
 import { clip, fenced, inert, lastLines, oneLine } from '../text.ts';
 
 const MOST_OWNER_RULES = 100;

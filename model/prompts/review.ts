@@ -1,6 +1,7 @@
 import type { CheckResult } from '../check.ts';
-import type { Commit, Terms } from '../record.ts';
+import type { Commit } from '../round.ts';
 import type { Story } from '../story.ts';
+import type { Terms } from '../terms.ts';
 import { fenced } from '../text.ts';
 import type { Finding, Verdict } from '../verdict.ts';
 import { prompt, quotedGuidance, quotedStory } from './story.ts';

@@ -1,7 +1,8 @@
 import { type CiResult, describeCi, describeWait, isCleared, markOf } from '../../../model/github/ci.ts';
 import type { RemoteCheck } from '../../../model/github/pull-request.ts';
 import { ciFeedback } from '../../../model/prompts/github.ts';
-import type { Commit, Setback, StoryRef } from '../../../model/record.ts';
+import type { StoryRef } from '../../../model/record.ts';
+import type { Commit, Setback } from '../../../model/round.ts';
 import { towardGate } from '../../../model/rules.ts';
 import { currentRound } from '../../../model/status.ts';
 import { checksOn } from '../../github/checks.ts';

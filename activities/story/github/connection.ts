@@ -1,5 +1,5 @@
 import type { Publication } from '../../../model/github/pull-request.ts';
-import type { GitHubTerms } from '../../../model/record.ts';
+import type { GitHubTerms } from '../../../model/terms.ts';
 import { remoteOf } from '../../git/remote.ts';
 import { gitHub } from '../../github/client.ts';
 import type { LiveStory } from '../live-story.ts';

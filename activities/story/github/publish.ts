@@ -1,14 +1,16 @@
 import { commitSubject } from '../../../model/commit-rules.ts';
 import { HandrailError } from '../../../model/errors.ts';
 import { description } from '../../../model/github/posts.ts';
-import type { Commit, StoryRef } from '../../../model/record.ts';
+import type { StoryRef } from '../../../model/record.ts';
+import type { Commit } from '../../../model/round.ts';
 import { currentRound } from '../../../model/status.ts';
 import { clip, shortCommit } from '../../../model/text.ts';
 import { fetchBranches, remoteTipOf, updateRefs, uploadLargeFiles } from '../../git/remote.ts';
 import { isAncestor } from '../../git/repository.ts';
 import { openPullRequest } from '../../github/pull-requests.ts';
 import { readSnapshot } from '../../github/snapshots.ts';
-import { type LiveStory, writeLedger } from '../live-story.ts';
+import { writeLedger } from '../ledger.ts';
+import type { LiveStory } from '../live-story.ts';
 import { takeRoundStep } from '../step.ts';
 import { endIfTaken } from './claim.ts';
 import { connectionOf } from './connection.ts';

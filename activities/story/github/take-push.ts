@@ -1,4 +1,5 @@
-import { baseRefOf, type Commit } from '../../../model/record.ts';
+import { baseRefOf } from '../../../model/record.ts';
+import type { Commit } from '../../../model/round.ts';
 import { isWorkflow } from '../../../model/scope.ts';
 import { currentRound } from '../../../model/status.ts';
 import { fenced } from '../../../model/text.ts';
