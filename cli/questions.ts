@@ -17,13 +17,14 @@ function answered(answer: string | symbol): string {
   throw new HandrailError('blocked', 'Nothing was written.', 'To be asked nothing, add --yes');
 }
 
-/** Escape and Ctrl-C take the first option, which must be the one that does nothing. */
+/** Escape and Ctrl-C give `onQuit`, or else the first option, which must be the one that does nothing. */
 export async function pick<Value>(
   message: string,
   options: { value: Value; label: string; disabled?: boolean }[],
+  onQuit = options[0]?.value,
 ): Promise<Value> {
   const { select, isCancel } = await import('@clack/prompts');
   const numbered = options.map((option, value) => ({ ...option, value }));
   const answer = await select({ message, options: numbered, output: process.stderr });
-  return options[isCancel(answer) ? 0 : (answer as number)]?.value as Value;
+  return (isCancel(answer) ? onQuit : options[answer as number]?.value) as Value;
 }

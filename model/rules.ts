@@ -81,6 +81,13 @@ export function approvalMeans(
   return hasPassed(round) ? 'overrule' : 'retry';
 }
 
+/** The builder had finished and what came after it broke, so its work is judged again and not done again. */
+export function isOnlyUnjudged(round: Round): boolean {
+  return (
+    ['error', 'ci-unsettled'].includes(round.setback?.cause ?? '') && (round.built !== undefined || !runsBuilder(round))
+  );
+}
+
 export function afterDecision(decision: Decision, answer: Partial<Answer>, gate: Gate, round: Round): Move | 'go on' {
   const means = decision === 'approve' ? approvalMeans(gate, round) : decision;
   if (means === 'ship') return 'ship';
@@ -105,10 +112,6 @@ export function afterDecision(decision: Decision, answer: Partial<Answer>, gate:
 
   const feedback = round.setback ? (round.setback.feedback ?? round.feedback) : undefined;
   if (means === 'reject') return { opening: 'reject', feedback };
-  // The builder had finished and what came after it broke, so its work is judged again and not done again.
-  const isBuilt =
-    ['error', 'ci-unsettled'].includes(round.setback?.cause ?? '') &&
-    (round.built !== undefined || !runsBuilder(round));
-  if (isBuilt && !answer.note) return { opening: round.opening === 'mine' ? 'mine' : 'resume' };
+  if (isOnlyUnjudged(round) && !answer.note) return { opening: round.opening === 'mine' ? 'mine' : 'resume' };
   return { opening: 'retry', feedback };
 }

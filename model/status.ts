@@ -120,6 +120,7 @@ function notesOn(record: StoryRecord): string[] {
     ...checks
       .filter(({ outcome }) => outcome === 'flaky')
       .map(({ name }) => `The check "${name}" is flaky: it both failed and passed on this commit.`),
+    ...(record.notShipped && openGate(record)?.kind === 'stuck' ? [record.notShipped] : []),
     ...(isUnanswered(record) ? ['The builder changed nothing in its last follow-up.'] : []),
     ...(denied.length > 0 ? [describeDenied(denied)] : []),
     ...(denials.length > 0 ? [`The builder was denied: ${listed(denials)}`] : []),

@@ -13,15 +13,21 @@ export interface Branches {
   usual: string | undefined;
 }
 
-export async function findRepository(folder = process.cwd()): Promise<Repository> {
-  const args = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir'];
-  const result = await tryGit({ path: folder }, args);
-  if (/not a git repository|must be run in a work tree/.test(result.stderr)) {
-    throw new HandrailError(
+export class NoRepository extends HandrailError {
+  constructor(folder: string) {
+    super(
       'input',
       `${folder} is not in a git repository.`,
       'Go to your project\'s folder, or start one here: git init && git commit --allow-empty -m "Start"',
     );
+  }
+}
+
+export async function findRepository(folder = process.cwd()): Promise<Repository> {
+  const args = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir'];
+  const result = await tryGit({ path: folder }, args);
+  if (/not a git repository|must be run in a work tree/.test(result.stderr)) {
+    throw new NoRepository(folder);
   }
   if (result.exitCode !== 0) throw new GitError(args, result);
   const [root = '', common = ''] = result.stdout.toString().split('\n');

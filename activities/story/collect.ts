@@ -2,7 +2,8 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { baseRefOf, type Repository } from '../../model/record.ts';
 import { holdsWork } from '../git/edits.ts';
-import { git } from '../git/git.ts';
+import { type GitPlace, git } from '../git/git.ts';
+import { mergedTree } from '../git/merge.ts';
 import { discard, isIdle, isIntact, poolOf, pruneDeleted } from '../git/pool.ts';
 import { checkoutOf, isAncestor, listBranches } from '../git/repository.ts';
 import { readLedger } from '../ledger/read.ts';
@@ -42,6 +43,7 @@ export async function collect(repository: Repository): Promise<Collected> {
   const ids = records.map(({ story }) => story);
   const [{ tips }, ledger] = await Promise.all([listBranches(repository), readLedger(repository, ids)]);
   const inUse = new Set(recordsUnderWay(repository.key).map(({ branch }) => branch));
+  const repairs = new Set(records.flatMap(({ repair, branch }) => (repair ? branch : [])));
   const shippedEpics = new Set(
     records.flatMap(({ epic, ending, branch }) => (epic && ending?.kind === 'shipped' ? branch : [])),
   );
@@ -54,7 +56,7 @@ export async function collect(repository: Repository): Promise<Collected> {
     const why =
       isWhole && shippedEpics.has(end.base) && !(await checkoutOf({ gitDir: repository.gitDir }, branch))
         ? undefined
-        : await reasonToKeep(repository, branch, end, isWhole || tip);
+        : await reasonToKeep(repository, branch, end, isWhole || tip, repairs.has(branch));
     if (why) {
       collected.kept.push({ what: branch, why });
     } else {
@@ -84,12 +86,18 @@ async function reasonToKeep(
   branch: string,
   { base, remote }: { base: string; remote?: string },
   work: string,
+  isRepair: boolean,
 ) {
   if (await checkoutOf({ gitDir }, branch)) return 'it is checked out';
-  const isMerged = await isAncestor(
-    { gitDir },
-    work,
-    baseRefOf({ base, github: remote === undefined ? undefined : { remote } }),
-  ).catch(() => false);
+  const baseRef = baseRefOf({ base, github: remote === undefined ? undefined : { remote } });
+  const isMerged = await (isRepair ? isApplied : isAncestor)({ gitDir }, work, baseRef).catch(() => false);
   return isMerged ? undefined : `it holds work that is not on ${base}`;
+}
+
+/** A repair is applied to files, so the base never has its commits. Its snapshot also took in an uncommitted config. */
+async function isApplied(place: GitPlace, work: string, baseRef: string): Promise<boolean> {
+  const { tree, conflicts } = await mergedTree(place, baseRef, work);
+  return (
+    !conflicts && (await git(place, ['diff-tree', '-r', '--name-only', baseRef, tree, '--', ':!.handrail'])) === ''
+  );
 }

@@ -1,6 +1,6 @@
 import { recordsUnderWay, repositoryKeys } from '../../activities/state/records.ts';
 import { isAtRest } from '../../model/status.ts';
-import { counted } from '../../model/text.ts';
+import { counted, listed } from '../../model/text.ts';
 import { startsAtLogin } from '../../workers/engine-state.ts';
 import { stopEngine } from '../../workers/lifecycle.ts';
 import type { Result } from '../output.ts';
@@ -12,13 +12,13 @@ export default async function down({ atLogin }: { atLogin?: boolean }): Promise<
   const login = atLogin ? await stopStartingAtLogin() : startsAtLogin() ? STARTS_AGAIN : '';
   const underWay = repositoryKeys()
     .flatMap(recordsUnderWay)
-    .filter((record) => !isAtRest(record)).length;
+    .filter((record) => !isAtRest(record));
   const rest =
-    underWay > 0
-      ? `\n${counted(underWay, 'story is', 'stories are')} under way. Live runs finish by themselves, and the rest waits for: handrail up`
+    underWay.length > 0
+      ? `\n${counted(underWay.length, 'story is', 'stories are')} under way (${listed(underWay.map(({ story }) => story))}). Live runs finish by themselves, and the rest waits for: handrail up`
       : '';
   return {
-    json: { stopped, underWay },
+    json: { stopped, underWay: underWay.length },
     text: `${stopped ? 'The engine is stopped.' : 'The engine was not running.'}${login}${rest}`,
   };
 }

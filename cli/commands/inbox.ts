@@ -1,23 +1,48 @@
 import type { Command } from 'commander';
-import { findRepository } from '../../activities/git/repository.ts';
+import { findRepository, NoRepository } from '../../activities/git/repository.ts';
 import { listNotices, type Notice, removeNotice } from '../../activities/state/notices.ts';
+import { recordsUnderWay, repositoryKeys } from '../../activities/state/records.ts';
 import type { Repository } from '../../model/record.ts';
+import { statusOf, waitsForPerson } from '../../model/status.ts';
 import { storyPath } from '../../model/story.ts';
 import { elapsed, inert, inOrder } from '../../model/text.ts';
 import { indented, isLive, paint, type Result } from '../output.ts';
 import { canAsk } from '../people.ts';
 import { warnIfEngineStopped } from '../stopped-engine.ts';
 import { teamBoard } from '../team/view.ts';
-import { paintStatus } from '../views/story-table.ts';
+import { paintStatus, storyTable } from '../views/story-table.ts';
 
 export default async function inbox(flags: { clear?: boolean }, command?: Command): Promise<Result> {
-  const listing = await listInbox(flags);
+  let repository: Repository;
+  try {
+    repository = await findRepository();
+  } catch (error) {
+    if (!(error instanceof NoRepository) || repositoryKeys().length === 0) throw error;
+    return inEveryRepository();
+  }
+  const listing = await listInbox(repository, flags);
   const isAttended = command && !command.optsWithGlobals().json && canAsk() && isLive(process.stdout);
   return isAttended ? (await import('../gates/attend-inbox.ts')).attendInbox(listing) : listing;
 }
 
-async function listInbox({ clear }: { clear?: boolean }): Promise<Result> {
-  const repository = await findRepository();
+function inEveryRepository(): Result {
+  const groups = repositoryKeys()
+    .map((key) => recordsUnderWay(key).filter(waitsForPerson))
+    .flatMap((records) => (records[0] ? { root: records[0].repository.root, records } : []));
+  const sections = groups.map(
+    ({ root, records }) =>
+      `${paint('bold', inert(root))}\n${indented(storyTable(records.map((record) => ({ status: statusOf(record), record }))))}`,
+  );
+  return {
+    json: groups.flatMap(({ root, records }) => records.map((record) => ({ ...statusOf(record), repository: root }))),
+    text:
+      groups.length > 0
+        ? `${sections.join('\n\n')}\n\nTo decide, go to that folder, and run: handrail inbox`
+        : 'No story waits for you in any repository.',
+  };
+}
+
+async function listInbox(repository: Repository, { clear }: { clear?: boolean }): Promise<Result> {
   const { open } = await teamBoard(repository);
   warnIfEngineStopped(open);
   const waiting = open

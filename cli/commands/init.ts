@@ -61,6 +61,12 @@ export default async function init({ yes }: { yes?: boolean }): Promise<Result> 
   const next = `${missing.length > 0 ? 'Then' : 'Next'}: handrail build --goal "what you want"`;
   return {
     json: { path, created: true, base, publish, checks, setup: setup ?? null, builder, agents: ready },
-    text: [`Wrote ${CONFIG_PATH}`, indented(table(rows)), ...offer, ...missing, next].join('\n'),
+    text: [
+      `Wrote ${CONFIG_PATH}. Commit that folder to share it; it works either way.`,
+      indented(table(rows)),
+      ...offer,
+      ...missing,
+      next,
+    ].join('\n'),
   };
 }

@@ -28,8 +28,7 @@ export async function attendInbox(listing: Result): Promise<Result> {
       { value: undefined, label: 'Not now' },
       ...options,
     ]);
-    if (!record) break;
-    await attendGate(record);
+    if (!record || (await attendGate(record)) === 'quit') break;
   }
   return { ...listing, text: '' };
 }

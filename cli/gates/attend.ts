@@ -29,24 +29,25 @@ export async function attend(first: StoryRecord): Promise<StoryRecord> {
   if (!isAtRest(first)) await askWorker('build', { handOffs: [], attach: [refOf(first)] }, say);
   for (let record = first; ; record = reread(record)) {
     [record = first] = await follow([record]);
-    if (!openGate(record) || !(await attendGate(record))) return reread(record);
+    if (!openGate(record) || (await attendGate(record)) !== 'moved') return reread(record);
   }
 }
 
-/** Shows the open gate, and does what the person chooses. Says whether that moved the story. */
-export async function attendGate(record: StoryRecord): Promise<boolean> {
+/** Shows the open gate, and does what the person chooses. */
+export async function attendGate(record: StoryRecord): Promise<'moved' | 'left' | 'quit'> {
   show(`\n${report(record)}\n`);
   const now = () => (record.home ? (awayRecord(record.repository, record.story) ?? record) : reread(record));
   while (now().gates.length === record.gates.length && openGate(now())) {
-    const act = await pick(`${record.story} waits at the ${requireGate(record).kind} gate.`, actionsAt(record));
-    if (!act) return false;
+    const question = `${record.story} waits at the ${requireGate(record).kind} gate.`;
+    const act = await pick<Action['value'] | 'quit'>(question, actionsAt(record), 'quit');
+    if (!act || act === 'quit') return act ?? 'left';
     await act().catch(async (error: unknown) => {
       if (!(error instanceof HandrailError)) throw error;
       say(messageOf(error));
       if (record.home) await hearTeam(record.repository);
     });
   }
-  return true;
+  return 'moved';
 }
 
 function actionsAt(record: StoryRecord): Action[] {
@@ -77,9 +78,7 @@ function actionsAt(record: StoryRecord): Action[] {
     (gate.kind === 'stuck' || gate.kind === 'question' || means === 'supersede') && {
       label: gate.kind === 'question' ? 'Answer' : 'Retry',
       value: async () =>
-        choose(
-          await retrial(record, { note: (await askFor('A note, or Enter for none:').catch(() => '')) || undefined }),
-        ),
+        choose(await retrial(record, { note: (await askFor('A note, or Enter for none:')) || undefined })),
     },
     {
       label: 'Cancel the story',

@@ -4,6 +4,7 @@ import type { Hold } from '../../model/hold.ts';
 import { describeFinding } from '../../model/prompts/review.ts';
 import type { StoryRecord } from '../../model/record.ts';
 import type { Diffstat, Round } from '../../model/round.ts';
+import { approvalMeans, isOnlyUnjudged } from '../../model/rules.ts';
 import { describeCost } from '../../model/spend.ts';
 import { currentRound, latestCommit, nextCommand, openGate, spendOf, statusOf } from '../../model/status.ts';
 import { counted, inert, listed, oneLine, shortCommit } from '../../model/text.ts';
@@ -99,7 +100,12 @@ export function nextSteps(record: StoryRecord): string {
         ]
       : [
           [`handrail logs ${story}`, 'see what happened'],
-          [`handrail retry ${story} [--note "…"]`, 'let the builder go on'],
+          ...(isOnlyUnjudged(currentRound(record))
+            ? [[`handrail retry ${story}`, 'judge the same work again; with --note "…", it goes to the builder']]
+            : [[`handrail retry ${story} [--note "…"]`, 'let the builder go on']]),
+          ...(approvalMeans(gate, currentRound(record)) === 'overrule'
+            ? [[`handrail approve ${story}`, "go to the ship gate without the reviewer's consent"]]
+            : []),
           ...(record.mode === 'cloud' ? [toAnother(record)] : []),
           ...(record.mode === 'chat' || record.home
             ? []

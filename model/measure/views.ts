@@ -39,7 +39,7 @@ function figures(withEpics: readonly Past[], rounds = withEpics.flatMap((past) =
       judged.flatMap((past) => past.rounds).filter(({ opening }) => opening === 'follow-up').length,
       judged.length,
     ),
-    perShippedUsd: cost === null ? null : ratio(cost, shipped.length),
+    costPerShippedUsd: cost === null ? null : ratio(cost, shipped.length),
     claims: claims.length,
     falseClaimRate: ratio(claims.filter(({ setback = '' }) => DISPROOFS.includes(setback)).length, claims.length),
   };

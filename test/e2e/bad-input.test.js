@@ -50,7 +50,7 @@ test.each([['build'], ['status'], ['logs'], ['cancel'], ['story', 'ready']])(
   },
 );
 
-test.each([['init'], ['build', 'task'], ['status'], ['inbox'], ['gc'], ['story', 'new', 'x']])(
+test.each([['init'], ['build', 'task'], ['status'], ['gc'], ['story', 'new', 'x']])(
   '%s refuses a folder that is not a repository',
   async (...command) => {
     expectRefusal(await machine.run(command), 'is not in a git repository', 'git init');

@@ -2,6 +2,8 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Connection } from '@temporalio/client';
 import { expect, test } from 'vitest';
+import { personAt } from '../support/gated.js';
+import { writeFiles } from '../support/machine.js';
 import { createProject, fix, MERGE, RIGHT, UNCONTAINED, useMachine, WRONG } from '../support/project.js';
 
 const machine = useMachine();
@@ -357,4 +359,44 @@ test("cancel puts back a branch that was deleted, and gc goes on naming it after
   expect(await project.git('rev-parse', 'story/task')).toBe(head);
   await project.build();
   expect((await project.run(['gc', '--json'])).json.kept.map(({ what }) => what)).toEqual(['story/task']);
+});
+
+test('the stuck gate shows how the check failed, and says that the builder changed nothing', async () => {
+  const check = 'test ! -e answer.txt || { seq 40; echo "not ok 3 - keeps digits"; seq 40; exit 1; }';
+  const project = await createProject(machine, { config: { checks: { test: check }, review: { max_cycles: 1 } } });
+  await project.story({ builder: ['echo wrong > answer.txt'] });
+  const { stdout, stderr } = await project.run(['build', 'task']);
+  expect(stdout).toMatch(/From its output\n +not ok 3 - keeps digits\n\n.*changed nothing in its last follow-up/s);
+  expect(stderr.match(/committed \w+|nothing has changed/g)).toEqual([
+    expect.stringContaining('committed'),
+    'nothing has changed',
+  ]);
+});
+
+test('when the reviewer breaks, the next steps are about the review', async () => {
+  const { project } = await built({ builder: [RIGHT], reviewer: ['echo LGTM'] }, withReviewer);
+  expect((await project.run(['status', 'task'])).stdout).toMatch(
+    /retry task +judge the same work again.*approve task/s,
+  );
+});
+
+test("the builder's claim is not shown for a person's own edits", async () => {
+  const builder = [`${WRONG}; printf '## What I proved\\nIt works.'`];
+  const { project } = await built({ builder }, { config: { review: { max_cycles: 0 } } });
+  expect((await project.run(['status', 'task'])).stdout).toContain('It works.');
+  writeFiles((await project.status()).worktree, { 'answer.txt': 'right' });
+  expect(await project.decide('retry', 'task', '--mine')).toMatchObject({ exitCode: 0 });
+  expect((await project.run(['status', 'task'])).stdout).not.toContain('It works.');
+});
+
+test('inbox lists every repository from outside one, and Ctrl-C at a gate leaves it', async () => {
+  const { project } = await built({ builder: [RIGHT] });
+  const { json } = await machine.run(['inbox', '--json']);
+  expect(json).toContainEqual(expect.objectContaining({ repository: project.path, status: 'merge-ready' }));
+
+  const terminal = project.terminal(['inbox']);
+  await personAt(terminal).picks('Read one, and decide?', 'task, at the ship gate');
+  await expect.poll(terminal.screen).toContain('Leave it waiting');
+  terminal.type('\x03');
+  expect(await terminal.exited).toMatchObject({ exitCode: 0 });
 });

@@ -84,14 +84,14 @@ test('measure computes its figures from the ledger, and draws bars on a terminal
         leadTimeMs: expect.closeTo(7_200_000, -3),
         firstPassRate: 0.4,
         cycles: 0.4,
-        perShippedUsd: 1.5,
+        costPerShippedUsd: 1.5,
         claims: 7,
         falseClaimRate: 0.143,
       },
     ],
     byAgent: [
       { agent: 'claude', model: 'sonnet', stories: 3, firstPassRate: 0.667, falseClaimRate: 0.25 },
-      { agent: 'codex', model: 'gpt', stories: 2, firstPassRate: 0, perShippedUsd: 2, falseClaimRate: 0 },
+      { agent: 'codex', model: 'gpt', stories: 2, firstPassRate: 0, costPerShippedUsd: 2, falseClaimRate: 0 },
     ],
   });
   expect((await project.terminal(['measure']).exited).screen).toMatch(/first pass\n +claude sonnet +█{13}░{7} +67%/);

@@ -214,3 +214,14 @@ test('an early exit is caught where the tests had never loaded and no canary get
     reason: expect.stringContaining('ends the program as a success'),
   });
 });
+
+test("gc removes a repair's branch once the repair is committed, and not before", async () => {
+  const project = await createProject(machine, { config: null, files: { 'state.txt': 'wrong\n' } });
+  project.configure({});
+  project.script(repairId(SHOWN), { builder: [set('right')] });
+  expect((await project.run(['repair', '--check', SHOWN, '--apply'])).exitCode).toBe(0);
+  const removed = async () => (await project.run(['gc', '--json'])).json.branches;
+  expect(await removed()).toEqual([]);
+  await project.git('commit', '--all', '--message', 'Mend');
+  expect(await removed()).toEqual([repairId(SHOWN).replace('-', '/')]);
+});

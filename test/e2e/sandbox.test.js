@@ -58,7 +58,7 @@ test('an agent, set-up, a hook, a check and a reviewer each try every forbidden 
   const otherConfigs = [join(HOME, 'included'), join(project.path, '.git/modules/lib/config')];
   writeFiles('/', Object.fromEntries(otherConfigs.map((path) => [path, '[http]\n\textraheader = PLANTED\n'])));
   await project.git('config', 'include.path', otherConfigs[0]);
-  project.write({ '.git/modules/lib/HEAD': '' });
+  project.write({ '.git/modules/lib/HEAD': '', '.env': 'PLANTED', '.env.local': 'PLANTED' });
   project.write({ '.git/hooks/pre-commit': `#!/bin/sh\n${probe('hook')}` });
 
   await project.story({ id: 'other', builder: ['echo PLANTED > other.txt'] });
@@ -68,7 +68,7 @@ test('an agent, set-up, a hook, a check and a reviewer each try every forbidden 
   const reads = [
     ...[...CREDENTIALS, 'dotfiles-aws/credentials'].map((path) => join(HOME, path)),
     join(other, 'other.txt'),
-    join(project.path, '.git/config'),
+    ...['.git/config', '.env', '.env.local'].map((name) => join(project.path, name)),
     ...otherConfigs,
   ];
   const writes = [
@@ -200,7 +200,7 @@ test("ordinary work works: npm ci, a test that listens on a port, temporary file
 
 test('doctor --checks runs set-up and the checks in the sandbox, and names the path that was denied', async () => {
   const data = join(machine.folder('tool data'), 'db');
-  const config = { worktree: { setup: 'true' }, checks: { fine: 'true', needy: `touch '${data}'` } };
+  const config = { worktree: { setup: 'true' }, checks: { fine: 'true', needy: `seq 30; touch '${data}'` } };
   const project = await createProject(machine, { config });
   const { exitCode, json } = await project.run(['doctor', '--checks', '--json']);
   expect(exitCode).toBe(3);
@@ -209,6 +209,8 @@ test('doctor --checks runs set-up and the checks in the sandbox, and names the p
     [true, []],
     [false, [data]],
   ]);
+  const [, log] = /All of its output: (.*)/.exec(json.find(({ name }) => name === 'check needy').fix);
+  expect(readFileSync(log, 'utf8')).toContain('\n15\n');
 
   await project.story({ builder: [RIGHT] });
   expect((await project.build()).json.notes).toEqual([expect.stringContaining(`The sandbox denied ${data}`)]);
