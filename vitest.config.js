@@ -7,7 +7,7 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 90_000,
     // Each file of end-to-end tests has an engine of its own.
-    maxWorkers: 2,
-    expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },
+    maxWorkers: 4,
+    expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 150 } },
   },
 });

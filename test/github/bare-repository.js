@@ -20,7 +20,7 @@ export class BareRepository {
       GIT_DIR: path,
       ...Object.fromEntries(identity),
     };
-    this.git(['init', '--quiet', '--bare', '--initial-branch=main']);
+    this.git(['init', '--quiet', '--bare', '--template=', '--initial-branch=main']);
     this.git(['config', 'http.receivePack', 'true']);
     this.git(['config', 'receive.autogc', 'false']);
     this.readBranches();

@@ -11,7 +11,7 @@ export const held = (step) => ({ ...step, isHeld: true });
 
 /** A project on GitHub whose environment is verified and published, with all four clouds connected. */
 export async function withClouds(machine, maker, { plan = [right()], config, isVerified = true, ...options } = {}) {
-  const cloudConfig = { codex_env: 'env_1', amp_project: 'acme/widgets', poll_interval: '100ms', ...config?.cloud };
+  const cloudConfig = { codex_env: 'env_1', amp_project: 'acme/widgets', poll_interval: '250ms', ...config?.cloud };
   let cloud;
   // These run last to first, so the project's stories are cancelled while the cloud is still there.
   onTestFinished(() => {

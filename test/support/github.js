@@ -9,7 +9,7 @@ export const PR = 2;
 
 const configFor = ({ github, ...rest } = {}) => ({
   publish: 'github',
-  github: { poll_interval: '150ms', ...github },
+  github: { poll_interval: '300ms', ...github },
   ...rest,
 });
 
@@ -36,7 +36,7 @@ export async function onGitHub(machine, { config, files, issue, rules, ...roles 
   const count = (name) => github.requests.filter((request) => request.name === name).length;
   const onRemote = (...args) => github.world.repository.git(args);
   const becomes = (expected, id = '1') =>
-    expect.poll(() => project.status(id), { interval: 100 }).toMatchObject(expected);
+    expect.poll(() => project.status(id), { interval: 300 }).toMatchObject(expected);
   return { project, github, pull, count, onRemote, becomes };
 }
 

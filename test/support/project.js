@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stringify } from 'smol-toml';
@@ -26,14 +26,15 @@ export const UNCONTAINED = { config: { sandbox: { mode: 'off' } } };
 
 /** A machine for one test. */
 export function freshMachine(node) {
-  const machine = new Machine(node);
+  const machine = new Machine(node).warmed();
+  machine.isForOneTest = true;
   onTestFinished(() => machine.dispose());
   return machine;
 }
 
 /** A machine for all the tests of a file. */
 export function useMachine() {
-  const machine = new Machine();
+  const machine = new Machine().warmed();
   afterAll(() => machine.dispose());
   return machine;
 }
@@ -42,13 +43,22 @@ export function useMachine() {
 export async function createProject(machine, { config = {}, files = {} } = {}) {
   const project = new Project(machine);
   await project.git('init', '--initial-branch=main');
-  await project.git('config', 'user.name', 'Test User');
-  await project.git('config', 'user.email', 'test@example.invalid');
+  appendFileSync(join(project.path, '.git/config'), '[user]\n\tname = Test User\n\temail = test@example.invalid\n');
   if (config) project.configure(config);
   await project.commit({ 'README.md': 'A project.\n', ...files });
   onTestFinished(() => project.cancelUnfinished());
   return project;
 }
+
+function recordsIn({ env }) {
+  const inside = (folder) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
+  return inside(join(env.HANDRAIL_HOME, 'repositories'))
+    .flatMap((folder) => inside(join(folder, 'stories')))
+    .flatMap((path) => (path.endsWith('.json') ? JSON.parse(readFileSync(path, 'utf8')) : []));
+}
+
+const isBusy = ({ repository, ending, due, github }, root) =>
+  repository.root === root && !ending && (due !== 'decide' || github);
 
 class Project {
   constructor(machine) {
@@ -145,6 +155,8 @@ class Project {
 
   /** So that a failed test leaves no agent waiting, and no pull request watched. */
   async cancelUnfinished() {
+    const mayGoOn = !this.machine.isForOneTest && recordsIn(this.machine).some((record) => isBusy(record, this.path));
+    if (!mayGoOn && !this.hasLiveAgent()) return;
     const { json } = await this.run(['status', '--json']);
     for (const { story, status, pr } of Array.isArray(json) ? json : []) {
       const isWatched = pr && !['shipped', 'cancelled'].includes(status);

@@ -11,7 +11,7 @@ script="$folder/$RUN.sh"
 
 # Blocks until the test lets the run go on.
 hold() {
-  until [ -e "$SCRIPTS/$1" ]; do sleep 0.05; done
+  until [ -e "$SCRIPTS/$1" ]; do sleep 0.1; done
 }
 
 # Whether the prompt holds this text.
