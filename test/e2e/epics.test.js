@@ -1,7 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runChaos } from '../chaos/chaos.js';
 import { onGitHub } from '../support/github.js';
 import { createProject, MERGE, useMachine, verdict, WRONG } from '../support/project.js';
 import { honestCrew, projectOf, RUNNERS } from '../support/runners.js';
@@ -244,14 +243,6 @@ test('depends_on orders a plain build: a story starts when what it needs has shi
   await project.decide('ship', 'list');
   await expect.poll(async () => (await project.status('cart')).status).toBe('merge-ready');
   expect(project.noted('cart.saw')).toEqual(['list.txt']);
-});
-
-test('a short run of chaos over Forge, epics and repairs repeats nothing and loses nothing', {
-  timeout: 240_000,
-}, async () => {
-  const { work, faults } = await runChaos({ kills: 6, seed: 0, workload: 'pipelines' });
-  expect(work['agent runs']).toBeGreaterThan(20);
-  expect(Object.entries(faults).filter(([, count]) => count !== 0)).toEqual([]);
 });
 
 test("a story whose work is no longer on the epic's branch is built again, and one added too late is named", async () => {

@@ -125,6 +125,14 @@ test('a short run of chaos repeats and loses nothing', { timeout: 240_000 }, asy
   });
 });
 
+test('a short run of chaos over Forge, epics and repairs repeats nothing and loses nothing', {
+  timeout: 240_000,
+}, async () => {
+  const { work, faults } = await runChaos({ kills: 6, seed: 0, workload: 'pipelines' });
+  expect(work['agent runs']).toBeGreaterThan(20);
+  expect(Object.entries(faults).filter(([, count]) => count !== 0)).toEqual([]);
+});
+
 test('after a reboot, a run that starts again waits for a slot like any other', async () => {
   const { project, pids } = await atWork({ agents: { parallel: 1 } });
   await project.story({ id: 'next', builder: [`hold go; ${RIGHT}`] });

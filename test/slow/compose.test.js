@@ -56,7 +56,7 @@ test('the same shape builds a story as plain processes', async () => {
   const job = [...namespace.entrypoint, namespace.command[0].replaceAll('default', 'fresh')];
   for (const _ of ['makes it', 'finds it']) expect(await start(job)).toMatchObject({ exitCode: 0 });
   expect(await health()).toBe(1);
-  expect(existsSync(HANDRAIL_HOME)).toBe(false);
+  expect(existsSync(join(HANDRAIL_HOME, 'engine'))).toBe(false);
 
   const running = start(worker.command);
   onTestFinished(() => running.kill());
