@@ -1,6 +1,6 @@
 # Handrail's worker. docs/cluster.md says how to run it.
 # Any Debian image with Node serves. Temporal's native core needs glibc.
-ARG BASE=node:24.14.0-bookworm-slim
+ARG BASE=node:26.15.1-bookworm-slim
 
 FROM ${BASE} AS package
 WORKDIR /source

@@ -1,4 +1,5 @@
-// Runs the CLI's bundles with the code that V8 compiled the last time. Node has a cache of its own only from 22 on.
+// Runs the CLI's bundles with the code that V8 compiled the last time. Node's own cache is made before a
+// module runs, so it lacks every function that is compiled lazily.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';

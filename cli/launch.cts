@@ -6,9 +6,9 @@ const isEditGuard = /^guard edit(?: --host (?:claude|codex|cursor|copilot|amp))?
 
 const program = isEditGuard ? './guard-edit.cjs' : './compile-cache.cjs';
 
-if (process.features.require_module) {
+if (Number.parseInt(process.versions.node, 10) >= 26) {
   require(program);
 } else {
-  console.error(`Handrail cannot run on Node ${process.version}.\nInstall Node 20.19, or 22.13 or later.`);
+  console.error(`Handrail cannot run on Node ${process.version}.\nInstall Node 26 or later.`);
   process.exitCode = 4;
 }

@@ -14,7 +14,7 @@ else if (isPackedOrLinked) {
 }
 
 /**
- * npm 10 and 11 pass --global on to the clone's install. That puts a link to the clone where Handrail is about to be
+ * npm 11 passes --global on to the clone's install. That puts a link to the clone where Handrail is about to be
  * unpacked, and the clone is then deleted. It would delete dependencies that were being unpacked there too, so
  * package.json names a bundled dependency: npm unpacks such a package before any other.
  */

@@ -1,4 +1,5 @@
 import { connect } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { requireRoom } from '../activities/state/disk.ts';
 import { home } from '../activities/state/home.ts';
 import { HandrailError } from '../model/errors.ts';
@@ -38,7 +39,7 @@ export async function askWorker<Name extends keyof Requests>(
       if (reply.known?.kind !== 'input' && reply.known?.kind !== 'blocked') requireRoom(home);
       throw new HandrailError(reply.known?.kind ?? 'outside', reply.error, reply.known?.next ?? 'Run: handrail doctor');
     }
-    await new Promise((resolve) => setTimeout(resolve, 100 * attempt));
+    await sleep(100 * attempt);
   }
   throw new HandrailError(
     'outside',

@@ -4,7 +4,7 @@ export async function takeDueSteps<Step extends string>(
   first: NoInfer<Step>,
   take: (step: Step, options: { summary: string }) => Promise<unknown>,
 ): Promise<string> {
-  for (let step = first; ; ) {
+  for (let step = first; ;) {
     const { next, result = 'ended' }: { next?: Step; result?: string } = Object(
       await take(step, { summary: summaries[step] }),
     );

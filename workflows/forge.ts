@@ -18,7 +18,7 @@ export async function forge(ref: StoryRef): Promise<void> {
   const follow = async (key: string): Promise<void> => {
     const look = async () =>
       asLane(await quick.nextStage.executeWithOptions({ summary: 'See which stage is due' }, [ref, key]));
-    for (let lane = await look(); lane.stage || lane.slices?.length; ) {
+    for (let lane = await look(); lane.stage || lane.slices?.length;) {
       if (lane.stage) {
         const summary = key === WHOLE ? STAGES[lane.stage] : `${STAGES[lane.stage]}, for ${lane.name}`;
         lane = asLane(await watching[lane.stage].executeWithOptions({ summary }, [ref, key]));

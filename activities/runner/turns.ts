@@ -52,12 +52,9 @@ export async function inTurn<Value>(name: string, turn: Turn, work: () => Promis
   signal?.throwIfAborted();
   const queue = queueNamed(name);
   const { working, waiting } = queue;
-  const place: Place = { among, priority, admit: () => {} };
-  let giveUp = () => {};
-  const admitted = new Promise<void>((resolve, reject) => {
-    place.admit = resolve;
-    giveUp = () => reject(signal?.reason);
-  });
+  const { promise: admitted, resolve: admit, reject } = Promise.withResolvers<void>();
+  const place: Place = { among, priority, admit };
+  const giveUp = () => reject(signal?.reason);
   signal?.addEventListener('abort', giveUp);
   queue.expected.delete(expected);
   waiting.splice(waiting.findLastIndex((each) => each.priority >= priority) + 1, 0, place);

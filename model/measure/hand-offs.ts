@@ -62,13 +62,7 @@ export const lastActiveAt = ({ end, gates, startedAt }: Past) =>
   Date.parse((end ?? gates.at(-1))?.at ?? '') || startedAt;
 
 export function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    groups.set(keyOf(item), group);
-    group.push(item);
-  }
-  return [...groups].sort(([a], [b]) => inOrder(a, b)).map(([, group]) => group);
+  return [...Map.groupBy(items, keyOf)].sort(([a], [b]) => inOrder(a, b)).map(([, group]) => group);
 }
 
 export function median(numbers: readonly number[]): number | null {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { engineProcesses } from '../support/engine.js';
 import { Machine } from '../support/machine.js';
 import { until } from '../support/until.js';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { StandIn } from '../github/stand-in.js';
 import { writeFiles } from '../support/machine.js';
 import { until } from '../support/until.js';

@@ -160,11 +160,11 @@ test('doctor and init see which agents are there, and call no model', async () =
   const rows = Object.fromEntries((await project.run(['doctor', '--json'])).json.map((row) => [row.name, row]));
   expect(rows.claude).toMatchObject({
     path: join(bin, 'claude'),
-    version: '2.1.358',
+    version: '2.1.361',
     signedIn: false,
     fix: 'claude auth login',
   });
-  expect(rows.codex).toMatchObject({ ok: true, version: '0.177.4', signedIn: true });
+  expect(rows.codex).toMatchObject({ ok: true, version: '0.182.0', signedIn: true });
   expect(rows.amp).toMatchObject({ path: null, fix: 'npm install -g @ampcode/cli' });
   expect(model.requests).toEqual([]);
 });

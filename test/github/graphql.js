@@ -11,7 +11,8 @@ import {
 
 import { ACTIONS_APP } from './world.js';
 
-const schema = buildClientSchema(published.json.data ?? published.json);
+// It breaks a newer rule about deprecated fields. Queries are still checked against it.
+const schema = buildClientSchema(published.json.data ?? published.json, { assumeValid: true });
 
 class Answered extends Error {
   constructor(type, message) {

@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { pinnedApart } from '../support/real-agents.js';
 import { projectRoot, temporalProgram } from '../support/temporal.js';
-import { bubblewrap, fromCondaForge } from '../support/tools.js';
+import { bubblewrap } from '../support/tools.js';
 import { npm, OLDER_VERSION } from './support.js';
 
-/** For each major version of Node, the npm that it comes with. */
-const NPM = { 20: '10.9.10', 24: '11.19.1' };
+/** The npm that Node comes with, and the latest. */
+const NPM = { 11: '11.21.3', 12: '12.2.3' };
 
 export default async function setUp({ provide }) {
   process.env.HANDRAIL_TEMPORAL_CLI = await temporalProgram();
@@ -17,17 +17,17 @@ export default async function setUp({ provide }) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'handrail-install-')));
   const tearDown = () => rmSync(folder, { recursive: true, force: true });
   try {
-    const toolchains = { 20: await toolchain(folder, 20), 24: await toolchain(folder, 24) };
+    const toolchains = { 11: await toolchain(folder, 11), 12: await toolchain(folder, 12) };
     const repository = await snapshot(join(folder, 'repository'));
     const clone = join(folder, 'a clone');
     await execa('git', ['clone', repository, clone]);
     const pack = async () => {
-      const { stdout } = await npm(toolchains[20], ['pack', '--json', `--pack-destination=${folder}`], clone);
+      const { stdout } = await npm(toolchains[11], ['pack', '--json', `--pack-destination=${folder}`], clone);
       return join(folder, JSON.parse(stdout)[0].filename);
     };
     const tarball = await pack();
     // It is built later, so that only its number says that it is older.
-    await npm(toolchains[20], ['pkg', 'set', `version=${OLDER_VERSION}`], clone);
+    await npm(toolchains[11], ['pkg', 'set', `version=${OLDER_VERSION}`], clone);
     const olderTarball = await pack();
     rmSync(clone, { recursive: true });
     provide('sources', { toolchains, repository, tarball, olderTarball });
@@ -38,10 +38,10 @@ export default async function setUp({ provide }) {
   return tearDown;
 }
 
-/** A Node and its npm. They have a HOME of their own, and share this machine's registry settings and cache. */
+/** This Node and an npm. They have a HOME of their own, and share this machine's registry settings and cache. */
 async function toolchain(folder, major) {
-  const node = await nodeOfVersion(major);
-  const bin = join(folder, `node-${major}`);
+  const node = process.execPath;
+  const bin = join(folder, `npm-${major}`);
   mkdirSync(bin);
   symlinkSync(node, join(bin, 'node'));
   symlinkSync(await pinnedApart('npm', NPM[major], 'npm'), join(bin, 'npm'));
@@ -53,20 +53,7 @@ async function toolchain(folder, major) {
   };
   for (const name of ['cache', 'registry', 'userconfig', 'globalconfig'])
     env[`npm_config_${name}`] = (await execa('npm', ['config', 'get', name])).stdout;
-  return { node, env };
-}
-
-/** The one that a variable names, else this one, else conda-forge's. */
-async function nodeOfVersion(major) {
-  const variable = `HANDRAIL_TEST_NODE_${major}`;
-  const node =
-    process.env[variable] ??
-    (process.version.startsWith(`v${major}.`) ? process.execPath : await fromCondaForge(`nodejs=${major}`, 'node'));
-  const found = node && (await execa(node, ['--print', 'process.version + process.execPath'], { reject: false }));
-  if (found?.stdout?.startsWith(`v${major}.`)) return found.stdout.slice(found.stdout.indexOf('/'));
-  throw new Error(
-    `Node ${major} is missing. Install micromamba, or run: ${variable}=/path/to/node npm run test:install`,
-  );
+  return { node, major, env };
 }
 
 async function snapshot(repository) {

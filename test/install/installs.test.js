@@ -13,17 +13,19 @@ const { toolchains, repository, tarball } = inject('sources');
 const SOURCES = { 'the package': tarball, git: `git+${pathToFileURL(repository)}` };
 
 test.for([
-  ['the package', 20],
-  ['the package', 24],
-  ['git', 20],
-  ['git', 24],
-])('an install from %s on Node %i runs the demo, and a story through to ship', async ([source, major]) => {
+  ['the package', 11],
+  ['the package', 12],
+  ['git', 11],
+  ['git', 12],
+])('an install from %s with npm %i runs the demo, and a story through to ship', async ([source, major]) => {
   const { node } = toolchains[major];
   const machine = freshMachine(node);
   const prefix = await install(machine, toolchains[major], SOURCES[source]);
   const installed = join(prefix, 'lib/node_modules/handrail');
   expect(realpathSync(machine.command[0])).toBe(join(installed, 'dist/handrail.cjs'));
-  expect(readdirSync(installed).sort()).toEqual('LICENSE README.md dist loops node_modules package.json'.split(' '));
+  expect(readdirSync(installed).sort()).toEqual(
+    'LICENSE README.md dist loops node_modules package.json schemas'.split(' '),
+  );
   expect((await machine.run(['--version'])).stdout).toBe(VERSION);
 
   expect((await machine.run(['demo', '--json'])).json).toMatchObject({ status: 'merge-ready', cycles: 2 });

@@ -14,7 +14,11 @@ export function npm({ env }, args, cwd) {
 
 /** Installs globally, and makes that the machine's `handrail`. */
 export async function install(machine, toolchain, source, prefix = machine.folder('global prefix')) {
-  await npm(toolchain, ['install', '--global', `--prefix=${prefix}`, source], machine.root);
+  await npm(
+    toolchain,
+    ['install', '--global', `--prefix=${prefix}`, ...(toolchain.major > 11 ? ['--allow-git=root'] : []), source],
+    machine.root,
+  );
   machine.command = [join(prefix, 'bin/handrail')];
   return prefix;
 }

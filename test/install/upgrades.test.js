@@ -38,14 +38,13 @@ async function expectLiveStoryToGoOn({ machine, project, older }) {
   expect(workerOf(machine).process).toEqual(newer.process);
 }
 
-test('with a newer Handrail on another Node, even `status` replaces the worker, and both stories go on', async () => {
-  const atWork = await olderAtWork(toolchains[20]);
+test('with a newer Handrail in another place, even `status` replaces the worker, and both stories go on', async () => {
+  const atWork = await olderAtWork(toolchains[11]);
   const { machine, project } = atWork;
   standInForSystemd(machine);
   await machine.run(['up', '--at-login']);
   const olderCommand = machine.command;
-  const prefix = await install(machine, toolchains[24], tarball);
-  machine.command = [toolchains[24].node, ...machine.command];
+  const prefix = await install(machine, toolchains[12], tarball);
 
   expect(await project.run(['status'])).toMatchObject({ exitCode: 0, stderr: '' });
   await expect.poll(() => workerOf(machine).build.version).toBe(VERSION);
@@ -60,9 +59,9 @@ test('with a newer Handrail on another Node, even `status` replaces the worker, 
 });
 
 test('after an install from git over its files, `ship` replaces the worker, and both stories go on', async () => {
-  const atWork = await olderAtWork(toolchains[24]);
+  const atWork = await olderAtWork(toolchains[11]);
   const { machine, prefix, project, older } = atWork;
-  await install(machine, toolchains[24], `git+${pathToFileURL(repository)}`, prefix);
+  await install(machine, toolchains[11], `git+${pathToFileURL(repository)}`, prefix);
   expect(isRunning(older.process.pid)).toBe(true);
 
   expect(await project.decide('ship', 'waiting')).toMatchObject({

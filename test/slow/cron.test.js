@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Connection } from '@temporalio/client';
 import { Cron } from 'croner';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { stringify } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
 import { faultOfCron, scheduleSpec, timeServed, timesAfter } from '../../model/loops/cron.ts';

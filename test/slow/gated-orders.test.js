@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { engineProcesses } from '../support/engine.js';
 import { DECISIONS, personAt, RANK_ALL, ROLES } from '../support/gated.js';

@@ -1,5 +1,5 @@
 // Valid samples, damaged in ways that keep enough of their form to get past a parser's first test.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 const ODD_VALUES = [
   ...['null', 'true', '0', '-1', '1.5', '1e999', '""', '"__proto__"', '"constructor"', '"\\ud800\\u0000"'],

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 /** Checks a property on the same inputs every time. */
 export function holds(...arbitrariesThenCheck) {

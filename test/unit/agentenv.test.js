@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseAmendment } from '../../model/agentenv/amendment.ts';
 import { targetsFor } from '../../model/agentenv/hosts.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isRefusal } from '../../model/agent-trouble.ts';
 import { chooseAgent, EFFORTS } from '../../model/auto.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fingerprintOf } from '../../model/repair/failure.ts';
 import { faultsIn } from '../../model/tests/added-lines.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HandrailError } from '../../model/errors.ts';
 import { mutationsOf, textOf } from '../support/mutations.js';

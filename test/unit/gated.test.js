@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isDecision, isProposed, pathForNew, titleOf } from '../../model/gated/decisions.ts';
 import { parseReading } from '../../model/gated/replies.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addressOf, webOrigin } from '../../model/github/address.ts';
 import { checksFrom } from '../../model/github/checks.ts';

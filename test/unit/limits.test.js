@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inTurn } from '../../activities/runner/turns.ts';
 import { troubleOf } from '../../model/agent-trouble.ts';

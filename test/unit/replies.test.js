@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { claimsSuccess } from '../../model/claim.ts';
 import { abridge } from '../../model/prompts/brief.ts';

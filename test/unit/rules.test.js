@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checksToRepeat, judgeChecks, leadingProgram } from '../../model/check.ts';
 import { afterDecision, afterSetback, gateKindFor } from '../../model/rules.ts';
@@ -28,7 +28,7 @@ test.each([
 test('whatever goes wrong, a person is asked after the cap and no later', () =>
   holds(
     fc.nat(5),
-    fc.infiniteStream(fc.constantFrom('check', 'fix', 'scope', 'empty', 'markers')),
+    fc.iterator(fc.constantFrom('check', 'fix', 'scope', 'empty', 'markers')),
     async (maxCycles, causes) => {
       const history = { rounds: rounds('brief'), maxCycles };
       for (const cause of causes.take(20)) {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { redact } from '../../model/secrets.ts';
 import { placeHolder, supersedes } from '../../model/team/away.ts';
