@@ -1,4 +1,5 @@
 import { outputToShow } from './check.ts';
+import { hasHooks } from './git-hooks.ts';
 import { defused } from './github/defuse.ts';
 import type { StoryRecord } from './record.ts';
 import type { Round, Setback } from './round.ts';
@@ -117,13 +118,20 @@ export function commitSubject(record: StoryRecord, subject = chosenSubject(recor
 
 function chosenSubject({ rounds, title, forge }: StoryRecord): string {
   const usual = forge ? conventional(forge.type ?? 'feat', title) : title;
-  return rounds.flatMap(({ built, hooks }) => hooks?.subject ?? built?.subject ?? []).at(-1) ?? usual;
+  // The first that passed stays, since a follow-up's would describe only its own part.
+  const passed = rounds.findIndex(({ hooks }) => hooks && !hooks.failed);
+  const counted = passed === -1 ? rounds : rounds.slice(0, passed + 1);
+  // Unless the hook has refused it since.
+  const isRefused = rounds.slice(passed + 1).some(({ hooks }) => hooks?.failed?.name === 'commit-msg');
+  return (
+    (isRefused ? rounds : counted).flatMap(({ built, hooks }) => hooks?.subject ?? built?.subject ?? []).at(-1) ?? usual
+  );
 }
 
 /** What most commit-msg hooks want, so that no follow-up is spent on a message of Handrail's own. */
 export function conventionalSubject(record: StoryRecord): string {
   const subject = chosenSubject(record);
-  return conventional(/^fix/i.test(subject) ? 'fix' : 'feat', subject);
+  return conventional(/^fix(?:es|ed)?\b/i.test(subject) ? 'fix' : 'feat', subject);
 }
 
 /** A subject in the form of Conventional Commits. */
@@ -146,7 +154,7 @@ export function commitMessage(record: StoryRecord, subject?: string): string {
 
 /** The step that follows the builder's. */
 export function towardCommit({ hooks }: Terms): 'hooks' | 'commit' {
-  return hooks.preCommit || hooks.commitMsg ? 'hooks' : 'commit';
+  return hasHooks(hooks) ? 'hooks' : 'commit';
 }
 
 /** For `git log`: the commits with which stories shipped. */

@@ -58,7 +58,7 @@ export async function splitFrontMatter(text: string, file: string): Promise<Spli
 /** Each field that Handrail knows, as a list of the words that were typed. */
 async function fieldsIn(typed: string, file: string) {
   // YAML would take the issue in "depends_on: #12" for a comment.
-  const yaml = typed.replace(/(?<=[:,[-] ?)#(?=\d+(?:[,\]]|$))/gm, '');
+  const yaml = typed.replace(/(?<=(?:[:,[-]|#\d{1,10}) ?)#(?=\d+(?:[,\]]|$| +#))/gm, '');
   const refuse = (offset: number, problem: string, fix: string) => refusal(file, lineAt(yaml, offset), problem, fix);
   // The parser's time is quadratic in the number of fields.
   if (yaml.length > MOST_CHARACTERS)

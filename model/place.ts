@@ -49,7 +49,11 @@ export function movedMeans<Given extends Means>(means: Given, from: Place, to: P
     gitEnv: inLists(gitEnv),
     gitSettings: gitSettings.map(inSetting),
     gitConfigs: gitConfigs.map(move),
-    hooks: { preCommit: hooks.preCommit && move(hooks.preCommit), commitMsg: hooks.commitMsg && move(hooks.commitMsg) },
+    hooks: {
+      ...hooks,
+      preCommit: hooks.preCommit && move(hooks.preCommit),
+      commitMsg: hooks.commitMsg && move(hooks.commitMsg),
+    },
     sandbox: sandbox && { ...sandbox, writable: sandbox.writable.map(move), hidden: sandbox.hidden.map(move) },
   };
 }

@@ -7,6 +7,8 @@ import { doubtsAbout } from './story-doubts.ts';
 import { asMeant, LABEL_DEPTH, type Section, sectionNamed } from './story-typing.ts';
 import { oneLine, plainLines } from './text.ts';
 
+const NEGATIVE = /\b(?:not|never|except|avoid|without|excluding|out of|forbidden)\b|n['’]t\b/i;
+
 export interface StoryFile {
   story: Story;
   criteria: Located[];
@@ -32,6 +34,12 @@ export async function parseStory(
 
   for (const block of blocksIn(asMeant(typed), file)) {
     const isLeadIn = open && items[open.section].length === 0 && /^\w+ .*:$/.test(block.text);
+    if (isLeadIn && NEGATIVE.test(block.text.slice(-200)))
+      throw new HandrailError(
+        'input',
+        `${file}:${block.line}: "${oneLine(block.text, 60)}" would turn the list below it into its opposite.`,
+        'Say it in each item: "- It never deletes a file", or for a path to keep out, "- !src/keys.js".',
+      );
     const depth = block.type === 'heading' ? block.depth : isLabel(block) && !isLeadIn ? LABEL_DEPTH : Infinity;
     const section = block.type === 'heading' ? sectionNamed(block.words) : undefined;
     if (open && depth <= open.depth) open = undefined;

@@ -72,7 +72,11 @@ function sectionHeading(line: string, next: string, afterNext: string): string |
   if (/^ {0,3}#/.test(line)) return line.replace(/(#+)\s?/, '$1 ');
   const isBare = /^[*_]?\p{Lu}[\p{L} ]*[*_]?$/u.test(line);
   if (isBare && /^(?:={2,}|-{2,})$/.test(next)) return `${next.startsWith('=') ? '#' : '##'} ${line}`;
-  const isAboveList = [BULLET, PASTED_BULLET].some((bullet) => bullet.test(next || afterNext));
+  const first = next || afterNext;
+  // "Files" above a list of sentences is prose.
+  const isAboveList =
+    [BULLET, PASTED_BULLET].some((bullet) => bullet.test(first)) &&
+    (sectionNamed(line) !== 'files' || /^\s*\S+\s+(?:\S+$|\S*[./*`]\S)/.test(first.slice(0, 300)));
   const isLabel = /^ {0,3}(?:\*\*|__)|^\w.*[:：]$/.test(line) || (isBare && isAboveList);
   return isLabel ? `${'#'.repeat(LABEL_DEPTH)} ${line}` : undefined;
 }

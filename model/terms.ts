@@ -3,6 +3,7 @@ import type { Config } from './config.ts';
 import type { Environment } from './environment.ts';
 import type { Crew } from './forge/crew.ts';
 import type { GatedTerms } from './gated/chain.ts';
+import type { Hooks } from './git-hooks.ts';
 import type { Access } from './github/address.ts';
 import type { OwnerRule } from './github/code-owners.ts';
 import type { Pager } from './page.ts';
@@ -19,8 +20,7 @@ export interface Means {
   gitSettings: string[];
   /** Every file of git config that a run could read. */
   gitConfigs: string[];
-  /** The paths of the user's commit hooks. */
-  hooks: { preCommit?: string; commitMsg?: string };
+  hooks: Hooks;
   sandbox: Sandbox | null;
   secrets: Secret[];
 }

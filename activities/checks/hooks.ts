@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CheckRun } from '../../model/check.ts';
-import { shellWord } from '../../model/text.ts';
+import { commandFor, type HookEvent, judgesMessages, programFor } from '../../model/git-hooks.ts';
 import { scratchOf, type Worktree } from '../git/pool.ts';
 import { useScratchRepository } from '../git/scratch-repository.ts';
 import type { Job } from '../runner/job.ts';
@@ -25,30 +25,32 @@ export async function runHooks(
   worktree: Worktree,
   { id, since, message, otherwise }: Pending,
 ): Promise<{ failed?: CheckRun; message: string; tookOther?: boolean }> {
-  const { preCommit, commitMsg } = job.terms.hooks;
+  const { hooks } = job.terms;
   const file = join(scratchOf(worktree), 'COMMIT_EDITMSG');
-  const failureOf = async (name: string, [hook, ...args]: [string, ...string[]], text: string, suffix = '') => {
+  const failureOf = async (name: HookEvent, text: string, suffix = '') => {
+    const command = commandFor(hooks, name, ...(name === 'commit-msg' ? [file] : []));
+    if (!command) return undefined;
     job.show('committing', `${name} hook`);
     const result = await runShell(job, worktree, {
       id: `${id}-${name}${suffix}`,
       label: `${name} hook`,
       name,
-      command: [hook, ...args].map(shellWord).join(' '),
+      command,
       withScratch: async () => {
         await useScratchRepository(job, worktree, since);
         writeFileSync(file, `${text}\n`);
       },
-      hook,
+      hook: { program: programFor(hooks, name) },
     });
     return result.failure ? result : undefined;
   };
   const rewritten = (text: string) => readUntrusted(file, MAX_MESSAGE_BYTES)?.trim() || text;
 
-  const failed = preCommit ? await failureOf('pre-commit', [preCommit], message) : undefined;
-  if (failed || !commitMsg) return { failed, message };
-  const refused = await failureOf('commit-msg', [commitMsg, file], message);
+  const failed = await failureOf('pre-commit', message);
+  if (failed || !judgesMessages(hooks)) return { failed, message };
+  const refused = await failureOf('commit-msg', message);
   if (!refused) return { message: rewritten(message) };
-  if (!otherwise || otherwise === message || (await failureOf('commit-msg', [commitMsg, file], otherwise, '-again')))
+  if (!otherwise || otherwise === message || (await failureOf('commit-msg', otherwise, '-again')))
     return { failed: refused, message };
   return { message: rewritten(otherwise), tookOther: true };
 }

@@ -20,8 +20,8 @@ export interface ShellRun {
   command: string;
   /** Makes the scratch repository, for a command that may write to git. */
   withScratch?: () => Promise<void>;
-  /** A commit hook of the user's that the command runs. */
-  hook?: string;
+  /** Present if the command runs the user's commit hooks, with the one from the hooks folder. */
+  hook?: { program?: string };
   env?: Environment;
   writable?: string[];
 }
@@ -43,9 +43,9 @@ export async function runShell(job: Job, worktree: Worktree, request: ShellRun):
       // Without pipefail, `npm test | tee log` would always pass; without errexit, only a script's last line counts.
       argv: ['bash', '--norc', '-e', '-o', 'pipefail', '-c', command],
       // Test runners take CI to mean: do not watch, and do not write snapshots.
-      env: { ...(!hook && { CI: 'true' }), ...shared, ...request.env },
+      env: { ...(hook ? { GIT_EDITOR: ':' } : { CI: 'true' }), ...shared, ...request.env },
       ...(withScratch
-        ? { writable: scratch, readable: hook ? [dirname(hook)] : [] }
+        ? { writable: scratch, readable: hook?.program ? [dirname(hook.program)] : [] }
         : { readable: scratch, writable: request.writable }),
     });
     const timeoutMs = config.worktree.check_timeout ?? config.agents.timeout;

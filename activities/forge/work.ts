@@ -1,6 +1,7 @@
 import type { Agent } from '../../model/agent.ts';
 import { conventional, hookSetback, secretSetback } from '../../model/commit-rules.ts';
 import { isSlice } from '../../model/forge/state.ts';
+import { hasHooks, judgesMessages } from '../../model/git-hooks.ts';
 import { commitSubjectIn } from '../../model/reply.ts';
 import type { Setback } from '../../model/round.ts';
 import { redact } from '../../model/secrets.ts';
@@ -30,12 +31,10 @@ export async function work({ story, item, job, id }: Bench, { agent, role, promp
   const worktree = await worktreeFor(story, item);
   const runHooksOn = (reply: string) => {
     const subject =
-      (terms.hooks.commitMsg && commitSubjectIn(reply)) || (isSlice(item) ? item.plan.name : record.title);
+      (judgesMessages(terms.hooks) && commitSubjectIn(reply)) || (isSlice(item) ? item.plan.name : record.title);
     const pending = { id: `${id}-hook`, since: 'HEAD', message: conventional(type, subject) };
     return once(job, pending.id, async () =>
-      (terms.hooks.preCommit || terms.hooks.commitMsg) && (await stageAll(job, worktree, branch))
-        ? runHooks(job, worktree, pending)
-        : pending,
+      hasHooks(terms.hooks) && (await stageAll(job, worktree, branch)) ? runHooks(job, worktree, pending) : pending,
     );
   };
   const {

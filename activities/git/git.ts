@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import pRetry from 'p-retry';
 import { type Environment, gitEnvironment } from '../../model/environment.ts';
 import { HandrailError } from '../../model/errors.ts';
+import { NO_HOOKS } from '../../model/git-hooks.ts';
 import { inert } from '../../model/text.ts';
 import type { Captured, Command } from '../runner/capture.ts';
 import { execute } from '../runner/keeper-client.ts';
@@ -23,7 +24,14 @@ export interface GitPlace {
 
 type Options = Pick<Command, 'input' | 'timeoutMs' | 'maxBytes'>;
 
-const SETTINGS = ['core.fsmonitor=false', 'maintenance.auto=false', 'gc.auto=0', 'submodule.recurse=false'];
+const SETTINGS = [
+  // A worktree's log is how a branch that was moved from elsewhere is noticed.
+  'core.logAllRefUpdates=true',
+  'core.fsmonitor=false',
+  'maintenance.auto=false',
+  'gc.auto=0',
+  'submodule.recurse=false',
+];
 
 const STALE_LOCK_MS = 2000;
 
@@ -69,7 +77,7 @@ export function entries(output: string | undefined): string[] {
 export function tryGit(place: GitPlace, args: readonly string[], options?: Options): Promise<Captured> {
   const { gitDir, path, env = gitEnvironment(process.env), ownsLock } = place;
   const where = gitDir ? [`--git-dir=${gitDir}`, ...(path ? [`--work-tree=${path}`] : [])] : [];
-  const settings = [...(place.seesHooks ? [] : ['core.hooksPath=/dev/null']), ...SETTINGS, ...(place.settings ?? [])];
+  const settings = [...(place.seesHooks ? [] : NO_HOOKS), ...SETTINGS, ...(place.settings ?? [])];
   const command: Command = {
     argv: ['git', ...where, ...settings.flatMap((setting) => ['-c', setting]), ...args],
     cwd: path ?? gitDir ?? '.',

@@ -15,7 +15,7 @@ export async function mend(job: Job, worktree: Worktree, branch: string, start: 
   if (!existsSync(worktree.path)) return;
   const place = repositoryPlace(job);
   if (!looseTip(job, branch) && !(await tipOf(place, branch)))
-    await git(place, ['update-ref', `refs/heads/${branch}`, lastHead(worktree) ?? start, '']);
+    await git(place, ['update-ref', `refs/heads/${branch}`, (await lastHead(job, worktree)) ?? start, '']);
   if (isIntact(worktree)) return;
 
   const gitDir = await register(job, worktree.path, start);
@@ -29,7 +29,7 @@ export async function mend(job: Job, worktree: Worktree, branch: string, start: 
 /** Brings the files along if their branch was moved from elsewhere. The next commit would otherwise undo that move. */
 export async function followBranch(job: Job, worktree: Worktree, branch: string): Promise<void> {
   const place = placeOf(job, worktree);
-  const from = lastHead(worktree);
+  const from = await lastHead(job, worktree);
   const to = from && (looseTip(job, branch) ?? (await tipOf(place, branch)));
   if (!from || !to || from === to) return;
   await tryGit(place, ['update-index', '-q', '--ignore-submodules', '--refresh']);
@@ -42,13 +42,20 @@ export async function followBranch(job: Job, worktree: Worktree, branch: string)
   await git(place, ['update-ref', 'HEAD', to, to]);
 }
 
+/** Then its refs and their logs are no plain files, and git must be asked. */
+export const usesReftable = ({ gitDir }: Worktree) => existsSync(join(gitDir, 'reftable'));
+
 /** It spares a process, for a branch that git has not packed. */
 function looseTip({ repository }: Job, branch: string): string | undefined {
   return ifPresent(() => readFileSync(join(repository.gitDir, 'refs/heads', branch), 'utf8').trim());
 }
 
 /** The commit that the worktree itself last went to, if git logs that. */
-function lastHead({ gitDir }: Worktree): string | undefined {
-  const log = ifPresent(() => readFileSync(join(gitDir, 'logs/HEAD'), 'utf8'));
+async function lastHead(job: Job, worktree: Worktree): Promise<string | undefined> {
+  if (usesReftable(worktree)) {
+    const { stdout } = await tryGit(placeOf(job, worktree), ['rev-list', '--walk-reflogs', '-1', 'HEAD']);
+    return stdout.toString().trim() || undefined;
+  }
+  const log = ifPresent(() => readFileSync(join(worktree.gitDir, 'logs/HEAD'), 'utf8'));
   return log?.trimEnd().split('\n').at(-1)?.split(' ')[1];
 }

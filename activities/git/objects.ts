@@ -9,7 +9,7 @@ export async function readObjects(place: GitPlace, names: readonly string[]) {
 }
 
 function* objectsIn(batch: Buffer): Generator<{ id: string; bytes: Buffer } | undefined> {
-  for (let offset = 0; offset < batch.length; ) {
+  for (let offset = 0; offset < batch.length;) {
     const headerEnd = batch.indexOf('\n', offset);
     const [id = '', type, size] = batch.toString('utf8', offset, headerEnd).split(' ');
     offset = headerEnd + 1;

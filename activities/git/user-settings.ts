@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { driversRunFrom } from '../../model/git-drivers.ts';
+import { configuredHooks, namedHooksOff } from '../../model/git-hooks.ts';
 import type { Repository } from '../../model/record.ts';
 import type { Means } from '../../model/terms.ts';
 import { namesIn } from '../state/files.ts';
@@ -23,9 +24,9 @@ export async function readGitPrograms({
   const gitConfigs = [...new Set([...origins, ...submoduleConfigs(join(gitDir, 'modules'))])];
   const hook = (name: string) => (isExecutable(join(folder, name)) ? join(folder, name) : undefined);
   return {
-    gitSettings: driversRunFrom(root, settings),
+    gitSettings: [...driversRunFrom(root, settings), ...namedHooksOff(settings)],
     gitConfigs,
-    hooks: { preCommit: hook('pre-commit'), commitMsg: hook('commit-msg') },
+    hooks: { preCommit: hook('pre-commit'), commitMsg: hook('commit-msg'), configured: configuredHooks(settings) },
   };
 }
 

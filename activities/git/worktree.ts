@@ -6,8 +6,8 @@ import type { Job } from '../runner/job.ts';
 import { remove, unlockFolders } from '../state/files.ts';
 import { copyIgnoredFiles } from './copy.ts';
 import { editsIn, nestedRepositories } from './edits.ts';
-import { entries, git } from './git.ts';
-import { followBranch, mend } from './mend.ts';
+import { askGit, entries, git } from './git.ts';
+import { followBranch, mend, usesReftable } from './mend.ts';
 import {
   heldBy,
   isIntact,
@@ -68,9 +68,11 @@ export async function detach(job: Job, worktree: Worktree): Promise<void> {
 /** An agent or a person may have switched branches in the worktree. Whichever has the newer work counts. */
 export async function returnToBranch(job: Job, worktree: Worktree, branch: string): Promise<void> {
   const ref = `refs/heads/${branch}`;
-  if (readFileSync(join(worktree.gitDir, 'HEAD'), 'utf8') === `ref: ${ref}\n`)
-    return followBranch(job, worktree, branch);
   const place = placeOf(job, worktree);
+  const head = usesReftable(worktree)
+    ? `ref: ${await askGit(place, ['symbolic-ref', '--quiet', 'HEAD'])}\n`
+    : readFileSync(join(worktree.gitDir, 'HEAD'), 'utf8');
+  if (head === `ref: ${ref}\n`) return followBranch(job, worktree, branch);
   if (!(await tipOf(place, branch))) await git(place, ['branch', branch, 'HEAD']);
   const hasNothingNew = (await isAncestor(place, 'HEAD', ref)) && (await editsIn(place, worktree)).length === 0;
   // With a message it is logged, which is how `followBranch` knows this from a move made elsewhere.

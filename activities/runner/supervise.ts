@@ -116,10 +116,11 @@ export function supervise(spec: RunSpec): void {
     const ended = exit as RunExit;
     const mishap = mishapOf(spec, ended);
     try {
-      for (const log of logs) await log.close();
       for (const mirror of mirrors) mirror(true);
+      // Before the logs, which may be waiting for the room that it takes.
       if (spec.scratch) remove(spec.scratch);
     } finally {
+      await Promise.allSettled(logs.map((log) => log.close()));
       // A machine that shuts down kills the keeper a moment after its runs. Such a run is lost, and has not failed.
       if (ended.end === 'signal' || (ended.end === 'exit' && [137, 143].includes(ended.code))) await sleep(SHUTDOWN_MS);
       await untilWritten(() => writeJsonAside(files.exit, { ...ended, mishap } satisfies RunExit));

@@ -6,6 +6,7 @@ import { CONFIG_PATH } from '../../model/config-path.ts';
 import { credentialPaths } from '../../model/credentials.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { packageCaches } from '../../model/package-caches.ts';
+import { mainRootOf } from '../../model/place.ts';
 import type { Repository } from '../../model/record.ts';
 import type { Sandbox } from '../../model/sandbox.ts';
 import { oneLine } from '../../model/text.ts';
@@ -37,7 +38,8 @@ export async function sandboxProgram(): Promise<string> {
 }
 
 /** `null` where the user has turned it off. */
-export async function findSandbox({ root }: Repository, { sandbox }: Config): Promise<Sandbox | null> {
+export async function findSandbox(repository: Repository, { sandbox }: Config): Promise<Sandbox | null> {
+  const { root } = repository;
   if (sandbox.mode === 'off') return null;
   const program = await sandboxProgram();
   const resolved = (path: string) =>
@@ -57,7 +59,11 @@ export async function findSandbox({ root }: Repository, { sandbox }: Config): Pr
   return {
     program,
     writable,
-    hidden: [...credentialPaths(process.env), ...variableFiles(root), ...sandbox.hidden.map(resolved)],
+    hidden: [
+      ...credentialPaths(process.env),
+      ...[...new Set([root, mainRootOf(repository)])].flatMap(variableFiles),
+      ...sandbox.hidden.map(resolved),
+    ],
   };
 }
 

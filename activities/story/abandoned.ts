@@ -32,11 +32,9 @@ export function abandonedRepositories(): Abandoned[] {
   });
 }
 
-/** Removes a repository's state, but for the files of work that did not ship, which may be its only copy. Says where they are. */
+/** Removes a repository's state, but for its builders' files, which may be the only copy of some work. Says where they are. */
 export function removeState(repository: Repository): string[] {
-  const unshipped = poolOf(repository).filter(
-    ({ use, state, path }) => use === 'agent' && state !== 'free' && existsSync(path),
-  );
+  const unshipped = poolOf(repository).filter(({ use, path }) => use === 'agent' && existsSync(path));
   const kept = unshipped.map(({ path, job }) => {
     const target = inHome('kept', repository.key, `${job.replace(/\W+/g, '-')}-${basename(path)}`);
     makeFolder(inHome('kept', repository.key));

@@ -1,6 +1,7 @@
 import { towardCommit } from '../../model/commit-rules.ts';
 import { HandrailError } from '../../model/errors.ts';
 import { lacksPlan } from '../../model/gated/chain.ts';
+import { judgesMessages } from '../../model/git-hooks.ts';
 import { brief } from '../../model/prompts/brief.ts';
 import { whatWasLearnt } from '../../model/prompts/learnt.ts';
 import type { StoryRef } from '../../model/record.ts';
@@ -19,9 +20,10 @@ export const build = (ref: StoryRef) =>
     const { record, terms } = story;
     const round = currentRound(record);
     if (lacksPlan(record)) throw new HandrailError('blocked', 'No approval fits this plan.', '');
+    const subjectIn = (reply: string) => (judgesMessages(terms.hooks) ? commitSubjectIn(reply) : undefined);
     if (terms.builder.isChat) {
       const claim = round.submission?.claim ?? null;
-      round.built = { claim, denials: [], subject: terms.hooks.commitMsg && commitSubjectIn(claim ?? '') };
+      round.built = { claim, denials: [], subject: subjectIn(claim ?? '') };
       return { next: towardCommit(terms), result: 'The chat has handed in its work. Nothing is checked yet.' };
     }
     const lastWorktree = record.worktree;
@@ -34,8 +36,7 @@ export const build = (ref: StoryRef) =>
       ? { ...(await buildInCloud(story, briefing)), denials: [] }
       : await buildHere(story, briefing());
 
-    round.built = { claim: claimIn(reply), denials };
-    if (terms.hooks.commitMsg) round.built.subject = commitSubjectIn(reply);
+    round.built = { claim: claimIn(reply), denials, subject: subjectIn(reply) };
     if (failure) return setBack(story, { cause: 'builder', summary: failure });
     const denied = denials.length > 0 ? ` It was denied ${counted(denials.length, 'tool call')}.` : '';
     return {

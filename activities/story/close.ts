@@ -10,6 +10,7 @@ import { heartbeating } from '../heartbeat.ts';
 import { runFolder } from '../runner/job.ts';
 import { KeeperLost, stopCommands } from '../runner/keeper-client.ts';
 import { stopRun as stop, unfinishedRuns } from '../runner/run.ts';
+import { isMissing } from '../state/places.ts';
 import { leaveCloud } from './cloud/leave.ts';
 import { exclusively } from './exclusive.ts';
 import { wrapUp } from './github/wrap-up.ts';
@@ -44,14 +45,16 @@ export const close = (ref: StoryRef) =>
   takeStep(ref, 'close', async (story) => {
     const { record } = story;
     await stopRuns(story);
-    const shipped = !record.stopping || (await shipperOf(story).hasShipped(story).catch(unlessKeeperLost));
+    // Another repository may have taken its folder, and git must not touch that.
+    const isThere = !isMissing(story.repository);
+    const shipped = !record.stopping || (isThere && (await shipperOf(story).hasShipped(story).catch(unlessKeeperLost)));
     // If the work cannot be put in git, the worktree is kept, and `status` goes on showing where it is.
-    if (await leaveWorktree(story, shipped).catch(unlessKeeperLost)) record.worktree = null;
-    await leaveSlices(story).catch(unlessKeeperLost);
+    if (isThere && (await leaveWorktree(story, shipped).catch(unlessKeeperLost))) record.worktree = null;
+    if (isThere) await leaveSlices(story).catch(unlessKeeperLost);
     release(story, 'clean');
     const kind = !shipped ? 'cancelled' : record.repair ? 'finished' : 'shipped';
     const ending = { kind, at: new Date().toISOString() } as const;
-    await Promise.all([writeLedger({ ...record, ending }), wrapUp(story, { ...record, ending })]);
+    await Promise.all([writeLedger({ ...record, ending }), isThere && wrapUp(story, { ...record, ending })]);
     record.ending = ending;
     return { next: 'close', result: ending.kind };
   });

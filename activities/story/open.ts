@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { towardCommit } from '../../model/commit-rules.ts';
 import { lacksPlan } from '../../model/gated/chain.ts';
 import { obstacleIn } from '../../model/obstacle.ts';
@@ -63,7 +64,9 @@ export const setUp = (ref: StoryRef) =>
     const { record, terms } = story;
     story.show('set-up', terms.config.worktree.setup);
     const worktree = await worktreeOf(story);
-    const run = await runSetUp(story, worktree, lastKnownCommit(story), story.runId('set-up'));
+    // A worktree that was made again must not take the result of the one before.
+    const id = story.runId(`set-up-${basename(worktree.path).slice(-8)}`);
+    const run = await runSetUp(story, worktree, lastKnownCommit(story), id);
     const { failure } = run;
     // Once the builder has worked here, a broken set-up may be its own to mend.
     if (record.runs.some((run) => run.agent?.role === 'builder') || latestCommit(record)) {

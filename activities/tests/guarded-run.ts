@@ -2,6 +2,7 @@ import { Held } from '../../model/hold.ts';
 import type { AgentRun } from '../agents/launch.ts';
 import { runAgent } from '../agents/run-agent.ts';
 import { setUpIfNeeded } from '../checks/set-up.ts';
+import { isIntact } from '../git/pool.ts';
 import { forget, type Job } from '../runner/job.ts';
 import { type Leave, noteBefore, vet } from './guard.ts';
 
@@ -25,7 +26,7 @@ export async function guardedRun<Extra>(job: Job, { run, turn, branch, head, lea
   const { failure, transcript } = await runAgent(job, run).catch(async (error: unknown) => {
     // A person may edit the files during the wait, and that must not pass for the agent's doing.
     if (error instanceof Held && !job.signal.aborted) {
-      await vet(job, worktree, branch, `${id}-held`, before, leave);
+      if (isIntact(worktree)) await vet(job, worktree, branch, `${id}-held`, before, leave);
       for (const name of [`${turn}-before`, `${id}-held`]) forget(job, name);
     }
     throw error;

@@ -17,7 +17,7 @@ export default async function inbox(flags: { clear?: boolean }, command?: Comman
   try {
     repository = await findRepository();
   } catch (error) {
-    if (!(error instanceof NoRepository) || repositoryKeys().length === 0) throw error;
+    if (!(error instanceof NoRepository) || repositoryKeys().length === 0 || flags.clear) throw error;
     return inEveryRepository();
   }
   const listing = await listInbox(repository, flags);
@@ -38,7 +38,7 @@ function inEveryRepository(): Result {
     text:
       groups.length > 0
         ? `${sections.join('\n\n')}\n\nTo decide, go to that folder, and run: handrail inbox`
-        : 'No story waits for you in any repository.',
+        : "No story on this machine waits for you. Loops' reports and teammates' gates show inside a repository.",
   };
 }
 

@@ -38,7 +38,7 @@ export default async function loopsInit({ enable, yes }: { enable: string[]; yes
   mkdirSync(join(root, LOOPS_FOLDER), { recursive: true });
   const loops = defaults.map(({ name, source, description, isThere }) => {
     const path = join(root, loopPath(name));
-    const before = isThere ? readFileSync(path, 'utf8') : `#:schema ../.handrail/schemas/loop.json\n${source}`;
+    const before = isThere ? readFileSync(path, 'utf8') : `#:schema ../.handrail/schemas/loop.json\n\n${source}`;
     const text = chosen.includes(name) || chosen.includes('all') ? before.replace(DISABLED, '') : before;
     if (isThere && text === before) return { name, description, state: 'kept' };
     writeFileSync(path, text);

@@ -36,7 +36,7 @@ export function scopeAround(folder: string): Scope | undefined {
 /** Without a stream, whose start would cost more than the rest of a guard. */
 export function readStdin(): string {
   const chunks: Buffer[] = [];
-  for (let size = 1; size > 0; ) {
+  for (let size = 1; size > 0;) {
     const chunk = Buffer.allocUnsafe(64 * 1024);
     try {
       size = readSync(0, chunk);

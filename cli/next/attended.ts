@@ -16,7 +16,7 @@ import { unpark } from './park.ts';
 export async function attendedNext(repository: Repository): Promise<Result> {
   const shipped: string[] = [];
   const ended = (outcome: string, text: string): Result => ({ json: { outcome, shipped }, text });
-  for (let idle = 0; ; ) {
+  for (let idle = 0; ;) {
     const chain = openChain(repository);
     if (chain) {
       const after = await attend(chain);

@@ -1,7 +1,7 @@
 import { Help } from 'commander';
 
 /** A command or a path is kept on one line, so that it can be copied. It runs to the end of its line, or of its cell. */
-const TO_COPY = /(?<=^|: | {2})(?:(?:handrail|git|npm|sudo|cd) |\/)(?:\S| (?! ))*/g;
+const TO_COPY = /(?<=^|: | {2})(?:(?:handrail|git|npm|sudo|cd|mv|chmod) |\/)(?:\S| (?! ))*/g;
 const GLUE = '\uE000';
 
 const NARROWEST = 30;

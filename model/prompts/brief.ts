@@ -1,3 +1,4 @@
+import { judgesMessages } from '../git-hooks.ts';
 import type { Terms } from '../terms.ts';
 import { counted } from '../text.ts';
 import { quotedLessons } from '../wiki.ts';
@@ -49,8 +50,10 @@ export function brief(
       ? ['## Follow-up', 'Your earlier work is in the worktree. It came back for this reason.', feedback]
       : []),
     '## Your reply',
-    ...(hooks.commitMsg
-      ? ['A commit-msg hook judges the message. Give a line `Commit message: <subject>`, in the style of `git log`.']
+    ...(judgesMessages(hooks)
+      ? [
+          'A commit-msg hook judges the message. Give a line `Commit message: <subject>` for the whole story, in the style of `git log`.',
+        ]
       : []),
     'End it with a section headed `## What I proved`: for each criterion, what you ran and what you saw. Say what you did not verify.',
   ]);

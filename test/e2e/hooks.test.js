@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createProject, RIGHT, useMachine } from '../support/project.js';
+import { createProject, RIGHT, useMachine, WRONG } from '../support/project.js';
 
 const machine = useMachine();
 
@@ -65,4 +65,14 @@ test('a commit-msg hook can refuse a message, which the builder then chooses, an
   expect(await project.git('log', '-1', '--format=%B', 'story/task')).toMatch(/^SHOP-1 answer\n.*Change-Id: I1/s);
   await project.decide('ship', 'task');
   expect(await project.git('log', '-1', '--format=%s', 'main')).toBe('SHOP-1 answer');
+});
+
+test("a follow-up's subject does not replace the story's", async () => {
+  const project = await withHooks({ '.git/hooks/commit-msg': 'true' }, [
+    `${WRONG}; echo "Commit message: feat: the answer"`,
+    `${RIGHT}; echo "Commit message: style: a typo"`,
+  ]);
+  await project.build();
+  await project.decide('ship', 'task');
+  expect(await project.git('log', '-1', '--format=%s', 'main')).toBe('feat: the answer');
 });

@@ -148,6 +148,17 @@ describe('a worktree', () => {
     expect(project.hasLiveAgent()).toBe(false);
   });
 
+  test('that is deleted between its set-up and its agent is set up again', async () => {
+    const config = { worktree: { setup: 'mkdir -p node_modules' }, budget: { runs_per_day: 0 } };
+    const project = await createProject(machine, { config });
+    const { worktree, status } = await atGate(project, [`test -d node_modules && ${RIGHT}`]);
+    expect([status, existsSync(join(worktree, 'node_modules'))]).toEqual(['waiting', true]);
+    deleteAll(worktree);
+    project.configure({ worktree: config.worktree });
+    await project.decide('retry', 'task');
+    expect(await project.status()).toMatchObject({ status: 'merge-ready', cycles: 0 });
+  });
+
   test('that is deleted under a check does not let it pass', async () => {
     const checks = { test: `pwd > "$SCRIPTS/where"; ${WAITS}; ${CHECK}` };
     const project = await createProject(machine, { config: { ...NO_FOLLOW_UPS.config, checks } });
@@ -246,6 +257,27 @@ describe('a repository', () => {
     await project.decide('retry', 'task', '--mine');
     await project.decide('ship', 'task');
     expect(project.read('answer.txt')).toBe('right by hand');
+  });
+
+  test('that is replaced by a new clone is ended by gc, which leaves that clone alone', async () => {
+    const project = await createProject(machine, NO_FOLLOW_UPS);
+    const origin = join(machine.folder('origin'), 'a.git');
+    await project.git('clone', '--bare', '.', origin);
+    const { worktree } = await atGate(project, ['exit 1', RIGHT]);
+    writeFiles(worktree, { 'abandoned.txt': 'old' });
+    const settings = project.read('.git/config');
+    deleteAll(project.path);
+    await machine.exec('git', ['clone', origin, project.path]);
+    project.write({ '.git/config': settings });
+    expect((await atGate(project, [RIGHT])).status).toBe('merge-ready');
+    const before = await project.git('rev-parse', 'story/task');
+
+    const gc = project.terminal(['gc']);
+    await expect.poll(gc.screen).toContain('deleted');
+    gc.type('y');
+    expect((await gc.exited).screen).toContain('Kept');
+    expect(await project.git('rev-parse', 'story/task')).toBe(before);
+    expect((await project.ledger()).map(({ type }) => type)).not.toContain('end');
   });
 
   test('that is deleted holds its story, and gc ends that and its loops and keeps the files', async () => {

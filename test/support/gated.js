@@ -37,7 +37,7 @@ export function personAt(terminal) {
     async picks(question, label) {
       await sees(question);
       await expect.poll(cursor).toBeDefined();
-      for (const passed = []; !cursor().includes(label); ) {
+      for (const passed = []; !cursor().includes(label);) {
         expect(passed, `No option is "${label}"`).not.toContain(cursor());
         passed.push(cursor());
         terminal.type('\x1b[B');

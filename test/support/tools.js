@@ -22,6 +22,7 @@ export async function provideTools() {
   for (const shell of ['zsh', 'fish'])
     process.env[`HANDRAIL_TEST_${shell.toUpperCase()}`] =
       (await which(shell, { nothrow: true })) ?? (await fromCondaForge(shell, shell)) ?? shell;
+  process.env.HANDRAIL_TEST_NEW_GIT = (await fromCondaForge('git', 'git')) ?? (await which('git'));
   if (process.platform === 'linux') process.env.HANDRAIL_TEST_BWRAP = await bubblewrap();
 }
 
@@ -49,7 +50,7 @@ async function pythonWithPytest() {
   return join(prefix, 'bin/python3');
 }
 
-export async function fromCondaForge(name, program) {
+async function fromCondaForge(name, program) {
   const prefix = join(projectRoot, 'node_modules/.cache', name.replace('=', '-'));
   const path = join(prefix, 'bin', program);
   if (!existsSync(path) && (await which('micromamba', { nothrow: true }))) {

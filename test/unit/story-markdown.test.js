@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HandrailError } from '../../model/errors.ts';
 import { readiness } from '../../model/readiness.ts';
@@ -154,3 +154,22 @@ test('every title gives a usable id', () =>
   holds(fc.string({ unit: 'grapheme', maxLength: 80 }), async (title) => {
     expect(isStoryId(slugOf(title))).toBe(true);
   }));
+
+test.each([
+  ['## Files', 'Do not touch these:'],
+  ['## Acceptance criteria', 'It must never:'],
+])('under %s, "%s" is refused, and not read as its opposite', async (heading, leadIn) => {
+  await expect(parse(CLEAN.replace(heading, `${heading}\n${leadIn}`))).rejects.toThrow('its opposite');
+});
+
+test('the word Files above sentences is prose', async () => {
+  const text = CLEAN.replace(/## Files.*/s, '').replace('Free text.', 'Files\n- are uploaded by users');
+  expect((await parse(text)).files).toBeNull();
+});
+
+test("an issue's number in depends_on is never taken for a comment", async () => {
+  const withNeeds = (typed) => parse(CLEAN.replace('effort: S', `depends_on: ${typed}`));
+  expect((await withNeeds('#12 # login first')).dependsOn).toEqual(['12']);
+  expect((await withNeeds('#12, #13')).dependsOn).toEqual(['12', '13']);
+  await expect(withNeeds('#12 #13')).rejects.toThrow("not a story's id");
+});
