@@ -17,7 +17,7 @@ export interface GitPlace {
   ownsLock?: (lock: string) => boolean;
   /** Further settings, as `key=value`. */
   settings?: string[];
-  /** Only for asking where the user's hooks are. */
+  /** Only for asking what the user's hooks are. */
   seesHooks?: true;
   limits?: Pick<Command, 'timeoutMs' | 'group'>;
 }

@@ -13,7 +13,7 @@ export async function readGitPrograms({
   gitDir,
 }: Repository): Promise<Pick<Means, 'gitSettings' | 'gitConfigs' | 'hooks'>> {
   const [listing, folder] = await Promise.all([
-    git({ path: root }, ['config', '-z', '--list', '--show-origin']),
+    git({ path: root, seesHooks: true }, ['config', '-z', '--list', '--show-origin']),
     git({ path: root, seesHooks: true }, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks']),
   ]);
   const found = [...listing.matchAll(/([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g)];

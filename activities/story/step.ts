@@ -78,6 +78,8 @@ async function attempt(story: LiveStory, work: Work): Promise<void> {
   try {
     // A decision comes only once, and cancelling must work wherever it can.
     if (record.due !== 'decide' && !record.stopping) requireStorage(story.repository);
+    // A command that was just run in the repository's new place must not read that it still waits.
+    if (earlier?.kind === 'storage') ifPossible(() => story.save());
     const { next, result, awaiting } = await work(story);
     record.awaiting = awaiting;
     if (next !== 'review' && !record.stopping && !record.ending) release(story, 'clean');

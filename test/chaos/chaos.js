@@ -19,7 +19,7 @@ export async function runChaos({ kills: count, seed, workload: name = 'local', o
   const machine = new Machine();
   const workload = new WORKLOADS[name](machine);
   const { steps, longestDelayMs, longestRecoveryMs } = workload;
-  const moments = fc.sample(
+  const moments = await fc.sample(
     fc.noBias(fc.record({ target: fc.constantFrom(...TARGETS), delayMs: fc.nat(longestDelayMs) })),
     {
       seed,

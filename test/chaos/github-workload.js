@@ -50,7 +50,7 @@ export class GitHubWorkload extends Workload {
     await this.git('config', 'user.email', 'chaos@example.invalid');
     writeFiles(this.options.cwd, { '.handrail/config.toml': this.configWith(CONFIG) });
 
-    const rolls = fc.sample(fc.noBias(fc.nat(59)), { seed, numRuns: 10_007 });
+    const rolls = await fc.sample(fc.noBias(fc.nat(59)), { seed, numRuns: 10_007 });
     // One write in four, and one read in twenty.
     github.chooseFault = (name) => {
       const roll = rolls[github.requests.length % rolls.length];

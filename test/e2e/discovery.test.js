@@ -50,7 +50,7 @@ test.each(Object.entries(REPOSITORIES))(
 test('Handrail itself', async () => {
   const { json } = await machine.run(['env', 'show', '--json'], { cwd: projectRoot });
   expect(json.spec).toMatchObject({
-    tools: startingWith({ node: '24.' }),
+    tools: startingWith({ node: '26.' }),
     setup: { node: 'npm ci' },
     checks: { build: 'npm run build', lint: 'npm run lint', typecheck: 'npm run typecheck', test: 'npm test' },
   });

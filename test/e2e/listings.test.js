@@ -34,7 +34,7 @@ test.each([1, 2])('a listing that rereads only what changed is the same as one m
   const list = async () => (await project.run(['story', 'list', '--json'])).json;
   const seen = new Set();
   const steps = fc.tuple(fc.constantFrom(...Object.keys(actions)), fc.constantFrom(...ids));
-  for (const [action, id] of fc.sample(fc.noBias(steps), { seed, numRuns: 20 })) {
+  for (const [action, id] of await fc.sample(fc.noBias(steps), { seed, numRuns: 20 })) {
     await actions[action](id);
     const kept = await list();
     for (const board of boards()) rmSync(board, { force: true });

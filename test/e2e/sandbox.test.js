@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { create as createTar } from 'tar';
 import { expect, onTestFinished, test } from 'vitest';
 import { processesWith, writeFiles } from '../support/machine.js';
@@ -177,7 +178,7 @@ test("ordinary work works: npm ci, a test that listens on a port, temporary file
   onTestFinished(() => database.close());
   await once(database, 'listening');
   const files = {
-    'left.tgz': await createTar({ gzip: true, cwd: source }, ['package']).concat(),
+    'left.tgz': await buffer(createTar({ gzip: true, cwd: source }, ['package'])),
     'package.json': '{"dependencies": {"left": "file:left.tgz"}, "scripts": {"test": "node test.js"}}',
     '.gitignore': 'node_modules\n',
     'test.js': `const net = require('net'), fs = require('fs');

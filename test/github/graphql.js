@@ -5,6 +5,7 @@ import {
   execute,
   getArgumentValues,
   getNamedType,
+  getVariableValues,
   parse,
   validate,
 } from 'graphql';
@@ -27,12 +28,14 @@ export function readQuery({ query, variables = {} }) {
   const [invalid] = validate(schema, document);
   if (invalid) throw invalid;
   const operation = document.definitions.find(({ kind }) => kind === 'OperationDefinition');
+  const { errors, variableValues } = getVariableValues(schema, operation.variableDefinitions ?? [], variables);
+  if (errors) throw errors[0];
   return {
     document,
     variables,
     name: operation.name?.value ?? '',
     isWrite: operation.operation === 'mutation',
-    points: pointsFor(document, operation, variables),
+    points: pointsFor(document, operation, variableValues),
   };
 }
 

@@ -32,7 +32,7 @@ test('over a year and in twelve zones, loops really run when the cron library sa
 }, async () => {
   const project = await createProject(machine);
   const daily = ['30 2 * * *', '30 1 * * *', '0 0 * * *', '30 23 * * *'];
-  const drawn = fc.sample(fc.noBias(expressions), { seed: 20270104, numRuns: ZONES.length * 2 });
+  const drawn = await fc.sample(fc.noBias(expressions), { seed: 20270104, numRuns: ZONES.length * 2 });
   const cases = [
     ...ZONES.flatMap((tz, index) => [...daily, ...drawn.slice(index * 2, index * 2 + 2)].map((cron) => ({ cron, tz }))),
     { cron: '0 9 13 * 5', tz: 'UTC' },

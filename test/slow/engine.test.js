@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } fro
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
+import { buffer, text } from 'node:stream/consumers';
 import { create as createTar } from 'tar';
 import { expect, onTestFinished, test } from 'vitest';
 import { downloadProgram } from '../../workers/download.ts';
@@ -196,7 +196,7 @@ test('a release is unpacked only if its checksum is right', async () => {
   const machine = freshMachine();
   const source = machine.folder('release');
   writeFiles(source, { temporal: '#!/bin/sh\necho unpacked', LICENSE: 'MIT' });
-  const archive = await createTar({ gzip: true, cwd: source }, ['temporal', 'LICENSE']).concat();
+  const archive = await buffer(createTar({ gzip: true, cwd: source }, ['temporal', 'LICENSE']));
   const server = createServer((_request, response) => response.end(archive)).listen(0, '127.0.0.1');
   onTestFinished(() => server.close());
   await once(server, 'listening');

@@ -10,7 +10,7 @@ const STORIES = ['one', 'two'];
 const DISTURBANCES = ['forge', 'replay', 'time out', 'restart', 'kill', 'schedule', 'reject', 'build'];
 
 // Each of a person's steps is followed by disturbances, so that every order gets as far as a second chain.
-const orders = fc.sample(
+const orders = await fc.sample(
   fc.array(fc.shuffledSubarray(DISTURBANCES, { minLength: 1, maxLength: 3 }), { minLength: 5, maxLength: 5 }),
   {
     seed: 20270102,

@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { create, extract } from 'tar';
+import { createSync, extractSync } from 'tar';
 import { parse, stringify } from 'yaml';
 import { writeFiles } from '../support/machine.js';
 
@@ -23,7 +23,7 @@ export function saveDisk(disk, folder) {
   };
   writeFileSync(join(folder, 'disk.yaml'), stringify(text, { lineWidth: 0 }));
   const others = files.filter((file) => !isText(file)).map(([path]) => path);
-  create({ cwd: disk, file: join(folder, 'disk.tar.gz'), gzip: { level: 9 }, portable: true, sync: true }, others);
+  createSync({ cwd: disk, file: join(folder, 'disk.tar.gz'), gzip: { level: 9 }, portable: true }, others);
 }
 
 export const readDiskText = (folder) => parse(readFileSync(join(folder, 'disk.yaml'), 'utf8'), { uniqueKeys: false });
@@ -33,5 +33,5 @@ export function restoreDisk(disk, folder, edit) {
   const { emptyFolders, files } = readDiskText(folder);
   for (const path of emptyFolders) mkdirSync(join(disk, path), { recursive: true });
   writeFiles(disk, Object.fromEntries(Object.entries(files).map(([path, text]) => [path, edit(text)])));
-  extract({ cwd: disk, file: join(folder, 'disk.tar.gz'), sync: true });
+  extractSync({ cwd: disk, file: join(folder, 'disk.tar.gz') });
 }

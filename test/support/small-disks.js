@@ -23,8 +23,8 @@ export class SmallMachine extends Machine {
     const options = { ipc: true, serialization: 'json', env: { TMPDIR: this.root }, stderr: 'inherit' };
     const args = ['--dev-bind', '/', '/', '--cap-drop', 'ALL', ...mounts, ...relay];
     this.#inside = execa(process.env.HANDRAIL_TEST_BWRAP, args, options);
-    const [pid] = await once(this.#inside, 'message');
-    this.#inside.on('message', ({ id, result }) => this.#replies.get(id)(result));
+    const [pid] = await once(this.#inside.nodeChildProcess, 'message');
+    this.#inside.nodeChildProcess.on('message', ({ id, result }) => this.#replies.get(id)(result));
     this.#seenAt = `/proc/${pid}/root`;
     this.env.HANDRAIL_HOME = join(this.#disks.state, 'state folder');
   }
@@ -39,7 +39,7 @@ export class SmallMachine extends Machine {
 
   #ask(method, args, options) {
     const id = this.#replies.size;
-    this.#inside.send({ id, method, args, options: { cwd: this.root, ...options }, env: this.env });
+    this.#inside.nodeChildProcess.send({ id, method, args, options: { cwd: this.root, ...options }, env: this.env });
     return new Promise((resolve) => this.#replies.set(id, resolve));
   }
 
@@ -60,7 +60,7 @@ export class SmallMachine extends Machine {
 
   async dispose() {
     await this.run(['down']);
-    this.#inside.disconnect();
+    this.#inside.nodeChildProcess.disconnect();
     await this.#inside;
     rmSync(this.root, { recursive: true, force: true });
   }

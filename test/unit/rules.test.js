@@ -28,10 +28,10 @@ test.each([
 test('whatever goes wrong, a person is asked after the cap and no later', () =>
   holds(
     fc.nat(5),
-    fc.iterator(fc.constantFrom('check', 'fix', 'scope', 'empty', 'markers')),
+    fc.array(fc.constantFrom('check', 'fix', 'scope', 'empty', 'markers'), { minLength: 20 }),
     async (maxCycles, causes) => {
       const history = { rounds: rounds('brief'), maxCycles };
-      for (const cause of causes.take(20)) {
+      for (const cause of causes) {
         const move = afterSetback({ cause }, history);
         if (move === 'gate') break;
         history.rounds.push(move);
