@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -17,18 +17,20 @@ Runtime.install({ logger: new DefaultLogger('ERROR') });
 const historiesOf = (release) =>
   ['waiting', 'ended'].flatMap((state) =>
     Object.entries(release.texts(state)).map(([name, text]) => ({
-      workflowId: `${state}/${name}`,
+      name: `${state}/${name}`,
       history: JSON.parse(text),
     })),
   );
 
+const startOf = (history) => history.events[0].workflowExecutionStartedEventAttributes;
+
 /** The names of those that this build's workflows do not follow. */
 async function notReplayed(histories) {
-  const failed = [];
   const options = { workflowBundle: { codePath: join(projectRoot, 'dist/workflows.js') } };
-  for await (const { workflowId, error } of Worker.runReplayHistories(options, histories))
-    if (error) failed.push(`${workflowId}: ${error.message}`);
-  return failed;
+  const named = histories.map(({ history }) => ({ history, workflowId: startOf(history).workflowId }));
+  const results = await Array.fromAsync(Worker.runReplayHistories(options, named));
+  expect(results).toHaveLength(histories.length);
+  return results.flatMap(({ error }, index) => (error ? `${histories[index].name}: ${error.message}` : []));
 }
 
 async function restored(release) {
@@ -39,10 +41,13 @@ async function restored(release) {
 }
 
 test('every type of workflow has a recorded history', async () => {
+  // They can be loaded only inside a workflow.
+  const index = readFileSync(join(projectRoot, 'workflows/index.ts'), 'utf8');
+  const exported = index.match(/(?<=[{,] )\w+/g);
   const types = releases()
     .flatMap(([, release]) => historiesOf(release))
-    .map(({ history }) => history.events[0].workflowExecutionStartedEventAttributes.workflowType.name);
-  expect(new Set(types)).toEqual(new Set(Object.keys(await import('../../workflows/index.ts'))));
+    .map(({ history }) => startOf(history).workflowType.name);
+  expect(new Set(types)).toEqual(new Set(exported));
 });
 
 describe.each(releases())('what %s stored', (_, release) => {
@@ -50,7 +55,7 @@ describe.each(releases())('what %s stored', (_, release) => {
     const history = JSON.parse(
       release.texts('waiting')['story-building'].replace('{"name":"build"}', '{"name":"ship"}'),
     );
-    expect(await notReplayed([...historiesOf(release), { workflowId: 'altered', history }])).toEqual([
+    expect(await notReplayed([...historiesOf(release), { name: 'altered', history }])).toEqual([
       expect.stringMatching(/^altered: .*ondetermin/),
     ]);
   });
@@ -60,7 +65,9 @@ describe.each(releases())('what %s stored', (_, release) => {
     const client = await clientOf(machine);
     await finish(machine, release);
     // A workflow that could not go on would have been terminated, and replaced.
-    for (const [name, { workflowId, runId }] of Object.entries(release.json('finish.json').workflows)) {
+    // A home's entry in its team is terminated when it leaves.
+    const { teamMember: _, ...workflows } = release.json('finish.json').workflows;
+    for (const [name, { workflowId, runId }] of Object.entries(workflows)) {
       const status = async () => (await client.workflow.getHandle(workflowId, runId).describe()).status.name;
       await expect.poll(status, { message: name }).toMatch(/COMPLETED|CONTINUED_AS_NEW/);
     }

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import getPort from 'get-port';
@@ -25,7 +24,7 @@ export async function standInCluster(machine, { tuning }) {
   const args = `server start-dev --headless --ip 127.0.0.1 --port ${port} --log-level error`.split(' ');
   const settings = tuning.flatMap((setting) => ['--dynamic-config-value', setting]);
   const server = machine.exec(process.env.HANDRAIL_TEMPORAL_CLI, [...args, ...settings]);
-  onTestFinished(() => server.kill('SIGKILL') && once(server, 'exit'));
+  onTestFinished(() => server.kill('SIGKILL') && server.then(() => {}));
   let said = '';
   server.stdout.on('data', (text) => {
     said += text;
