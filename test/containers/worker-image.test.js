@@ -28,6 +28,7 @@ async function standInBase(machine) {
   const { stdout: registry } = await execa('npm', ['config', 'get', 'registry']);
   writeFiles(folder, {
     Dockerfile: `FROM ${IMAGE}
+      RUN apt-get update && apt-get install --yes --no-install-recommends libatomic1
       COPY node /usr/local/bin/
       COPY npm /usr/local/lib/node_modules/npm
       RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm
