@@ -1,8 +1,8 @@
 // Ties a repository to its state, wherever it moves: its git directory holds its key, and its state says where it is.
 import { join } from 'node:path';
+import { errorCode } from '../../model/errors.ts';
 import { mainRootOf, movedRepository, type Place } from '../../model/place.ts';
 import type { Repository } from '../../model/record.ts';
-import { ifPossible } from './cache.ts';
 import { readJson, writeJson } from './files.ts';
 import { homeId, inHome } from './home.ts';
 
@@ -13,8 +13,14 @@ const markPath = (gitDir: string) => join(gitDir, `handrail-${homeId()}`);
 export const readPlace = (key: string) => readJson<Place>(placePath(key));
 
 export function markedKey(gitDir: string): string | undefined {
-  const key = ifPossible(() => readJson<string>(markPath(gitDir)));
-  return typeof key === 'string' && /^[\w-]+$/.test(key) ? key : undefined;
+  try {
+    const key = readJson<string>(markPath(gitDir));
+    return typeof key === 'string' && /^[\w-]+$/.test(key) ? key : undefined;
+  } catch (error) {
+    // This process is short of something, which says nothing of the repository.
+    if (['EMFILE', 'ENFILE', 'ENOMEM'].includes(errorCode(error) ?? '')) throw error;
+    return undefined;
+  }
 }
 
 export function notePlace(repository: Repository): void {
