@@ -79,7 +79,11 @@ export function hookSetback(hooks: Round['hooks'], isChat = false): Setback | un
           fenced(hooks.message),
           `To choose another, put a line \`Commit message: <subject>\` in ${isChat ? 'the note of `handrail story advance --note`' : 'your reply'}.`,
         ]
-      : ['What it changed in the files has been kept.'];
+      : [
+          isChat
+            ? '`story check` runs no hooks, so run this one yourself. Anything that it changed here is not in your checkout.'
+            : 'What it changed in the files has been kept.',
+        ];
   const lines = hook.tail.match(/^.*(?:✖|error|fail).*$/gim) ?? hook.tail.trim().split('\n');
   return {
     cause: 'hook',

@@ -1,4 +1,5 @@
 import { type CheckRun, SET_UP } from './check.ts';
+import { CONFIG_PATH } from './config-path.ts';
 import { describeDenied } from './sandbox.ts';
 import { bothEnds } from './text.ts';
 
@@ -9,7 +10,7 @@ const MISSING_COMMAND =
 export function obstacleIn({ name, failure, tail, denied }: CheckRun): string | undefined {
   if (!failure) return undefined;
   if (name === SET_UP)
-    return `The set-up command failed (${failure}):\n${bothEnds(tail, 6)}${denied.length > 0 ? `\n${describeDenied(denied)}` : ''}`;
+    return `The set-up command failed (${failure}):\n${bothEnds(tail, 6)}${denied.length > 0 ? `\n${describeDenied(denied)}` : ''}\nIt is setup under [worktree] in ${CONFIG_PATH}. To try it alone: handrail doctor --checks`;
   const missing = MISSING_COMMAND.exec(tail)?.[0];
   return (
     missing &&

@@ -87,8 +87,8 @@ export interface Round {
   planning?: PlanStage;
   pushing?: PushStage;
   built?: { claim: string | null; denials: string[]; subject?: string };
-  /** `subject` is Handrail's second offer, which the commit-msg hook took. */
-  hooks?: { failed?: CheckRun; message: string; subject?: string };
+  /** `subject` is Handrail's second offer, which the commit-msg hook took. `mended` is what a formatter said. */
+  hooks?: { failed?: CheckRun; message: string; subject?: string; mended?: string };
   /** What the builder is told of a merge of the base at the round's start. */
   merged?: string;
   /** Files that the merge of the base left with conflict markers. */

@@ -125,7 +125,7 @@ function notesOn(record: StoryRecord): string[] {
     ...(denied.length > 0 ? [describeDenied(denied)] : []),
     ...(denials.length > 0 ? [`The builder was denied: ${listed(denials)}`] : []),
     ...(conflicts.length > 0
-      ? [`The builder settled conflicts${record.github ? '' : ` with ${record.base}`} in: ${listed(conflicts)}`]
+      ? [`The work has had conflicts${record.github ? '' : ` with ${record.base}`} in: ${listed(conflicts)}`]
       : []),
     ...(alteredTests.length > 0 ? [`It alters existing tests or how they run: ${listed(alteredTests, 10)}`] : []),
     ...(record.epic?.gaps ?? []).map((gap) => `The lead sees a gap: ${gap}`),

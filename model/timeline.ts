@@ -21,20 +21,23 @@ export function timeline(record: StoryRecord): string[] {
       ...(round.planning ? ['a plan is written'] : []),
       ...decisions('plan'),
       ...(round.events ?? []),
-      ...eventsOf(round, record.rounds[index - 1], record.github?.pr?.url, decisions('push')),
+      // A repair's attempts all share one round, and its events tell of each.
+      ...(record.repair ? [] : eventsOf(round, record.rounds[index - 1], record.github?.pr?.url, decisions('push'))),
       ...decisions('ship', 'stuck', 'question'),
     ].map((line) => oneLine(line, 240));
   });
 }
 
 function eventsOf(
-  { built, commit, checks, ci, review, setback }: Round,
+  { built, hooks, commit, checks, ci, review, setback }: Round,
   before: Round | undefined,
   url: string | undefined,
   atPushGate: string[],
 ): string[] {
   const events = [
     built?.claim && `the builder claims: "${oneLine(built.claim, 100)}"`,
+    hooks?.mended !== undefined &&
+      `the pre-commit hook changed files, and then passed${hooks.mended && ` (${hooks.mended})`}`,
     commit?.diffstat.files &&
       (commit.head === before?.commit?.head
         ? `nothing has changed since ${shortCommit(commit.head)}`

@@ -2,9 +2,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CheckRun } from '../../model/check.ts';
 import { commandFor, type HookEvent, judgesMessages, programFor } from '../../model/git-hooks.ts';
-import { scratchOf, type Worktree } from '../git/pool.ts';
+import { lastLines, oneLine } from '../../model/text.ts';
+import { stageAll } from '../git/commit.ts';
+import { editsIn } from '../git/edits.ts';
+import { placeOf, scratchOf, type Worktree } from '../git/pool.ts';
 import { useScratchRepository } from '../git/scratch-repository.ts';
-import type { Job } from '../runner/job.ts';
+import { type Job, once } from '../runner/job.ts';
 import { readUntrusted } from '../state/files.ts';
 import { runShell } from './shell.ts';
 
@@ -24,7 +27,7 @@ export async function runHooks(
   job: Job,
   worktree: Worktree,
   { id, since, message, otherwise }: Pending,
-): Promise<{ failed?: CheckRun; message: string; tookOther?: boolean }> {
+): Promise<{ failed?: CheckRun; message: string; tookOther?: boolean; mended?: string }> {
   const { hooks } = job.terms;
   const file = join(scratchOf(worktree), 'COMMIT_EDITMSG');
   const failureOf = async (name: HookEvent, text: string, suffix = '') => {
@@ -46,11 +49,20 @@ export async function runHooks(
   };
   const rewritten = (text: string) => readUntrusted(file, MAX_MESSAGE_BYTES)?.trim() || text;
 
-  const failed = await failureOf('pre-commit', message);
-  if (failed || !judgesMessages(hooks)) return { failed, message };
+  const first = await failureOf('pre-commit', message);
+  // A formatter fails to say that it has changed files. A person would stage them and commit again.
+  const hasMended = first && (await once(job, `${id}-mended`, () => stageRewrites(job, worktree)));
+  const failed = hasMended ? await failureOf('pre-commit', message, '-again') : first;
+  const mended = hasMended && !failed ? oneLine(lastLines(first.tail, 2), 200) : undefined;
+  if (failed || !judgesMessages(hooks)) return { failed, message, mended };
   const refused = await failureOf('commit-msg', message);
-  if (!refused) return { message: rewritten(message) };
+  if (!refused) return { message: rewritten(message), mended };
   if (!otherwise || otherwise === message || (await failureOf('commit-msg', otherwise, '-again')))
-    return { failed: refused, message };
-  return { message: rewritten(otherwise), tookOther: true };
+    return { failed: refused, message, mended };
+  return { message: rewritten(otherwise), tookOther: true, mended };
+}
+
+async function stageRewrites(job: Job, worktree: Worktree): Promise<boolean> {
+  const edits = await editsIn(placeOf(job, worktree), worktree);
+  return edits.some(({ state }) => state === 'unstaged') && stageAll(job, worktree, worktree.readyFor as string);
 }

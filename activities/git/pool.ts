@@ -136,6 +136,8 @@ export async function lease(job: Job, use: Use, commit: string): Promise<Worktre
   if (!isOwn(worktree)) {
     Object.assign(worktree, { job: job.name, use, readyFor: '', made: [], setUp: undefined, leftAt: undefined });
   }
+  // A job that comes back under the same name, as a goal does, may want another commit.
+  if (use === 'clean' && worktree.readyFor) worktree.readyFor = '';
   await saveWorktreeAside(Object.assign(worktree, { state: 'held' }));
   return worktree;
 }

@@ -22,9 +22,10 @@ export const hooks = (ref: StoryRef) =>
     });
     const subject = conventionalSubject(record);
     const pending = { id, since, message: commitMessage(record), otherwise: commitMessage(record, subject) };
-    const { failed, message, tookOther } = await runHooks(story, worktree, pending);
+    const { failed, message, tookOther, mended } = await runHooks(story, worktree, pending);
     currentRound(record).hooks = {
       failed,
+      mended,
       message: redact(message, story.terms.secrets),
       ...(tookOther && { subject }),
     };

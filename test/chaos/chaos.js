@@ -86,8 +86,13 @@ async function killOnce(machine, { target, delayMs, step }) {
     const lines = log().filter((line) => line.story === story && line.at >= killedAt);
     return lines.find((line) => line.begins)?.at ?? (hasEnded(machine, story) ? backAt : undefined);
   };
-  await until('the stories', () => cutShort.every(resumedAt));
-  const delays = cutShort.map((line) => Math.max(0, resumedAt(line) - backAt));
+  // Kept as they are first seen, since the log of a later worker would hide them.
+  const times = cutShort.map(() => undefined);
+  await until('the stories', () => {
+    for (const [index, line] of cutShort.entries()) times[index] ??= resumedAt(line);
+    return times.every(Boolean);
+  });
+  const delays = times.map((time) => Math.max(0, time - backAt));
   return { target: target.join(' and '), inside: inside.map(({ step }) => step), recoveryMs: Math.max(0, ...delays) };
 }
 

@@ -409,3 +409,19 @@ describe('on GitHub', () => {
     ]);
   });
 });
+
+test("what a formatter rewrites in a chat's work ships, and reaches the checkout", async () => {
+  const project = withChat(await createProject(machine));
+  project.write({
+    '.git/hooks/pre-commit': '#!/bin/sh\ngrep -q tidy answer.txt || { echo tidy >> answer.txt; exit 1; }',
+  });
+  await project.story({});
+  await project.run(['story', 'activate', 'task']);
+  project.write({ 'answer.txt': 'right\n' });
+  expect((await project.run(['story', 'advance', '--json'])).json).toMatchObject({ status: 'merge-ready', cycles: 0 });
+  expect(await project.decide('ship', 'task')).toMatchObject({ exitCode: 0 });
+  expect([await project.git('show', 'main:answer.txt'), project.read('answer.txt')]).toEqual([
+    'right\ntidy',
+    'right\ntidy\n',
+  ]);
+});

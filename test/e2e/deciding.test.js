@@ -106,7 +106,7 @@ test('a conflict goes back to the builder, and its markers never ship', async ()
   expect((await project.decide('ship', 'task')).exitCode).toBe(4);
   expect(project.prompt('builder', 2)).toMatch(/These files conflict.*\n\n```text\nanswer.txt/);
   expect(project.prompt('builder', 3)).toContain('still hold conflict markers');
-  expect((await project.status()).notes).toEqual(['The builder settled conflicts with main in: answer.txt']);
+  expect((await project.status()).notes).toEqual(['The work has had conflicts with main in: answer.txt']);
   expect((await project.decide('ship', 'task')).exitCode).toBe(0);
   expect(project.read('answer.txt')).toBe('right, on both sides\n');
 });

@@ -10,16 +10,23 @@ async function withHooks(hooks, builder) {
   return project;
 }
 
-test("a pre-commit hook that rewrites a file and exits 1: the work is kept, and the hook's output goes back", async () => {
+test('a pre-commit hook that rewrites a file and exits 1: the work is kept, its output is shown, and no follow-up is spent', async () => {
   const formatter = `for file in $(git diff --cached --name-only); do
     grep -q formatted "$file" || { echo formatted >> "$file"; echo "reformatted $file"; failed=1; }; done; exit \${failed:-0}`;
-  const project = await withHooks({ '.git/hooks/pre-commit': formatter }, [RIGHT, 'true']);
+  const project = await withHooks({ '.git/hooks/pre-commit': formatter }, [RIGHT]);
 
   const { json, stderr } = await project.build();
-  expect(json).toMatchObject({ status: 'merge-ready', cycles: 1 });
-  expect(stderr).toContain('the pre-commit hook failed (reformatted answer.txt)');
-  expect(project.prompt('builder', 2)).toContain('reformatted answer.txt');
+  expect(json).toMatchObject({ status: 'merge-ready', cycles: 0 });
+  expect(stderr).toContain('the pre-commit hook changed files, and then passed (reformatted answer.txt)');
   expect(await project.git('show', 'story/task:answer.txt')).toBe('right 1\nformatted');
+});
+
+test('a hook that fails again after rewriting has its output go back, and its edits kept', async () => {
+  const hook = 'grep -q right answer.txt && exit 0; echo seen >> answer.txt; echo "still wrong"; exit 1';
+  const project = await withHooks({ '.git/hooks/pre-commit': hook }, [WRONG, 'echo right >> answer.txt']);
+  expect((await project.build()).json).toMatchObject({ status: 'merge-ready', cycles: 1 });
+  expect(project.prompt('builder', 2)).toContain('still wrong');
+  expect(await project.git('show', 'story/task:answer.txt')).toBe('wrong 1\nseen\nseen\nright');
 });
 
 test("work that failed a hook is judged by it again, and the agent's own version of the hook does not count", async () => {

@@ -133,6 +133,16 @@ test('--goal drafts, freezes and builds a story, and the same goal attaches to i
   expect(project.runs('drafter', 'goal')).toHaveLength(1);
 });
 
+test('a goal whose draft failed is drafted again on the base as it is by then', async () => {
+  const project = await createProject(machine);
+  project.script('goal', { drafter: [`test -e needed || exit 1; ${DRAFT}`] });
+  project.script('answer-rightly', { builder: [RIGHT] });
+  const build = async () => (await project.run(['build', '--goal', 'Give the right answer.'])).exitCode;
+  expect(await build()).toBe(4);
+  await project.commit({ needed: '' });
+  expect(await build()).toBe(0);
+});
+
 test('on a terminal, the drafted criteria are shown first, and a no keeps them as a draft', async () => {
   const project = await createProject(machine);
   project.script('goal', { drafter: [DRAFT] });
