@@ -195,7 +195,7 @@ test("neither a conflict nor a person's push reopens a gate of the chain", async
 test('a gate that times out holds, says so, and pages once more', async () => {
   const { project, approve } = await gated({ config: { ...PAGING, gated: { gate_timeout: '300ms' } } });
   await expect
-    .poll(project.status)
+    .poll(() => project.status())
     .toMatchObject({ ...at('plan'), notes: ['Its gate has timed out. It holds until you decide.'] });
   await expect.poll(() => project.noted('pages')).toEqual(['task waiting', 'task waiting']);
   expect(project.runs('builder')).toEqual([]);
@@ -250,7 +250,7 @@ test('inbox on a terminal shows each plan or diff, and takes the decision', asyn
   await person.answers('What should change?', 'Do not guess.\r');
   await person.picks('Read one, and decide?', 'Not now');
   expect((await person.exited).exitCode).toBe(0);
-  await expect.poll(project.status).toMatchObject(at('ship'));
+  await expect.poll(() => project.status()).toMatchObject(at('ship'));
   await expect.poll(() => project.status('second')).toMatchObject(at('plan'));
   expect(project.prompt('plan-author', 2, 'second')).toContain('Do not guess.');
 });
