@@ -122,14 +122,11 @@ export function commitSubject(record: StoryRecord, subject = chosenSubject(recor
 
 function chosenSubject({ rounds, title, forge }: StoryRecord): string {
   const usual = forge ? conventional(forge.type ?? 'feat', title) : title;
-  // The first that passed stays, since a follow-up's would describe only its own part.
+  // The first that passed stays, since a follow-up's would describe only its own part, unless the hook has refused it since.
   const passed = rounds.findIndex(({ hooks }) => hooks && !hooks.failed);
-  const counted = passed === -1 ? rounds : rounds.slice(0, passed + 1);
-  // Unless the hook has refused it since.
-  const isRefused = rounds.slice(passed + 1).some(({ hooks }) => hooks?.failed?.name === 'commit-msg');
-  return (
-    (isRefused ? rounds : counted).flatMap(({ built, hooks }) => hooks?.subject ?? built?.subject ?? []).at(-1) ?? usual
-  );
+  const stays = passed !== -1 && !rounds.slice(passed + 1).some(({ hooks }) => hooks?.failed?.name === 'commit-msg');
+  const offers = stays ? rounds.slice(0, passed + 1) : rounds;
+  return offers.flatMap(({ built, hooks }) => hooks?.subject ?? built?.subject ?? []).at(-1) ?? usual;
 }
 
 /** What most commit-msg hooks want, so that no follow-up is spent on a message of Handrail's own. */

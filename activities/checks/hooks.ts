@@ -49,17 +49,24 @@ export async function runHooks(
   };
   const rewritten = (text: string) => readUntrusted(file, MAX_MESSAGE_BYTES)?.trim() || text;
 
-  const first = await failureOf('pre-commit', message);
-  // A formatter fails to say that it has changed files. A person would stage them and commit again.
-  const hasMended = first && (await once(job, `${id}-mended`, () => stageRewrites(job, worktree)));
-  const failed = hasMended ? await failureOf('pre-commit', message, '-again') : first;
-  const mended = hasMended && !failed ? oneLine(lastLines(first.tail, 2), 200) : undefined;
-  if (failed || !judgesMessages(hooks)) return { failed, message, mended };
-  const refused = await failureOf('commit-msg', message);
-  if (!refused) return { message: rewritten(message), mended };
-  if (!otherwise || otherwise === message || (await failureOf('commit-msg', otherwise, '-again')))
-    return { failed: refused, message, mended };
-  return { message: rewritten(otherwise), tookOther: true, mended };
+  const judgeFiles = async () => {
+    const first = await failureOf('pre-commit', message);
+    // A formatter fails to say that it has changed files. A person would stage them and commit again.
+    if (!first || !(await once(job, `${id}-mended`, () => stageRewrites(job, worktree)))) return { failed: first };
+    const failed = await failureOf('pre-commit', message, '-again');
+    return failed ? { failed } : { mended: oneLine(lastLines(first.tail, 2), 200) };
+  };
+  const judgeMessage = async () => {
+    const refused = await failureOf('commit-msg', message);
+    if (!refused) return { message: rewritten(message) };
+    if (!otherwise || otherwise === message || (await failureOf('commit-msg', otherwise, '-again')))
+      return { failed: refused, message };
+    return { message: rewritten(otherwise), tookOther: true };
+  };
+
+  const files = await judgeFiles();
+  if (files.failed || !judgesMessages(hooks)) return { ...files, message };
+  return { ...files, ...(await judgeMessage()) };
 }
 
 async function stageRewrites(job: Job, worktree: Worktree): Promise<boolean> {

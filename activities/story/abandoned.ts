@@ -34,8 +34,8 @@ export function abandonedRepositories(): Abandoned[] {
 
 /** Removes a repository's state, but for its builders' files, which may be the only copy of some work. Says where they are. */
 export function removeState(repository: Repository): string[] {
-  const unshipped = poolOf(repository).filter(({ use, path }) => use === 'agent' && existsSync(path));
-  const kept = unshipped.map(({ path, job }) => {
+  const builders = poolOf(repository).filter(({ use, path }) => use === 'agent' && existsSync(path));
+  const kept = builders.map(({ path, job }) => {
     const target = inHome('kept', repository.key, `${job.replace(/\W+/g, '-')}-${basename(path)}`);
     makeFolder(inHome('kept', repository.key));
     renameSync(path, target);

@@ -40,10 +40,9 @@ export default async function setUp({ provide }) {
 
 /** This Node and an npm. They have a HOME of their own, and share this machine's registry settings and cache. */
 async function toolchain(folder, major) {
-  const node = process.execPath;
   const bin = join(folder, `npm-${major}`);
   mkdirSync(bin);
-  symlinkSync(node, join(bin, 'node'));
+  symlinkSync(process.execPath, join(bin, 'node'));
   symlinkSync(await pinnedApart('npm', NPM[major], 'npm'), join(bin, 'npm'));
   const path = process.env.PATH.split(':').filter((entry) => !entry.includes('node_modules'));
   const env = {
@@ -53,7 +52,7 @@ async function toolchain(folder, major) {
   };
   for (const name of ['cache', 'registry', 'userconfig', 'globalconfig'])
     env[`npm_config_${name}`] = (await execa('npm', ['config', 'get', name])).stdout;
-  return { node, major, env };
+  return { major, env };
 }
 
 async function snapshot(repository) {

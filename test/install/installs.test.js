@@ -18,8 +18,7 @@ test.for([
   ['git', 11],
   ['git', 12],
 ])('an install from %s with npm %i runs the demo, and a story through to ship', async ([source, major]) => {
-  const { node } = toolchains[major];
-  const machine = freshMachine(node);
+  const machine = freshMachine();
   const prefix = await install(machine, toolchains[major], SOURCES[source]);
   const installed = join(prefix, 'lib/node_modules/handrail');
   expect(realpathSync(machine.command[0])).toBe(join(installed, 'dist/handrail.cjs'));
@@ -29,7 +28,7 @@ test.for([
   expect((await machine.run(['--version'])).stdout).toBe(VERSION);
 
   expect((await machine.run(['demo', '--json'])).json).toMatchObject({ status: 'merge-ready', cycles: 2 });
-  expect(processesWith(`${node} ${installed}/dist/worker.`)).toBe(1);
+  expect(processesWith(`${process.execPath} ${installed}/dist/worker.`)).toBe(1);
 
   const project = await createProject(machine, { config: { agents: { reviewer: 'other' } } });
   await project.story({ builder: [WRONG, RIGHT], reviewer: [MERGE] });
@@ -42,7 +41,9 @@ test.for([
     expect.objectContaining({ name: 'digest' }),
   );
   const late = 'await import("open"); (await import("@lydell/node-pty")).spawn("true", [], {})';
-  expect(await machine.exec(node, ['--input-type=module', '--eval', late], { cwd: installed })).toMatchObject({
+  expect(
+    await machine.exec(process.execPath, ['--input-type=module', '--eval', late], { cwd: installed }),
+  ).toMatchObject({
     exitCode: 0,
   });
 });

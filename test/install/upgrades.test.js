@@ -11,7 +11,7 @@ const { toolchains, repository, tarball, olderTarball } = inject('sources');
 
 /** An older Handrail, with one story at its ship gate and one whose agent is at work. */
 async function olderAtWork(toolchain) {
-  const machine = freshMachine(toolchain.node);
+  const machine = freshMachine();
   const prefix = await install(machine, toolchain, olderTarball);
   const project = await createProject(machine);
   await project.story({ id: 'waiting', builder: [RIGHT] });

@@ -39,12 +39,12 @@ export class Machine {
   /** How `handrail` is run here. */
   command = [process.execPath, cli];
 
-  constructor(node = process.execPath) {
+  constructor() {
     this.root = realpathSync(mkdtempSync(join(tmpdir(), 'handrail-test-')));
     this.bin = this.folder('bin');
     for (const tool of TOOLS) symlinkSync(which.sync(tool), join(this.bin, tool));
     if (process.env.HANDRAIL_TEST_BWRAP) symlinkSync(process.env.HANDRAIL_TEST_BWRAP, join(this.bin, 'bwrap'));
-    symlinkSync(node, join(this.bin, 'node'));
+    symlinkSync(process.execPath, join(this.bin, 'node'));
     this.env = {
       PATH: this.bin,
       HOME: this.folder('home'),

@@ -25,8 +25,8 @@ export const CHECK = 'test ! -e answer.txt || grep right answer.txt || { echo "t
 export const UNCONTAINED = { config: { sandbox: { mode: 'off' } } };
 
 /** A machine for one test. */
-export function freshMachine(node) {
-  const machine = new Machine(node).warmed();
+export function freshMachine() {
+  const machine = new Machine().warmed();
   machine.isForOneTest = true;
   onTestFinished(() => machine.dispose());
   return machine;
